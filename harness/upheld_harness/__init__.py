@@ -1,0 +1,6 @@
+"""The `upheld` command: measures the plugin's decisions by calling the plugin's own code.
+
+The command line is the interface. Each subpackage lists the few names that other code may use.
+"""
+
+__all__: list[str] = []

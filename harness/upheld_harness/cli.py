@@ -1,0 +1,31 @@
+"""The `upheld` command. Exit codes: 0 done, 1 a check or gate failed, 2 bad input or usage."""
+
+import sys
+
+import typer
+
+from .commands.install import install
+from .commands.scenario import scenario
+from .console import note
+from .errors import InputError
+
+app = typer.Typer(
+    help="Measure the decisions of the Upheld plugin for Hermes Agent.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (scenario, install):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="upheld")
+    except InputError as error:
+        note(f"upheld: {error}")
+        sys.exit(2)
+    except OSError as error:
+        note(f"upheld: {error.filename}: {error.strerror}" if error.filename else f"upheld: {error}")
+        sys.exit(2)

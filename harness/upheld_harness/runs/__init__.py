@@ -1,0 +1,16 @@
+"""A run is a folder: `manifest.json`, `cases.parquet` and whatever its suite recorded."""
+
+from .folder import Row, Run, new_run_folder, read_run, write_run
+from .manifest import CorpusDigest, Manifest, file_digest, rows_digest
+
+__all__ = [
+    "CorpusDigest",
+    "Manifest",
+    "Row",
+    "Run",
+    "file_digest",
+    "new_run_folder",
+    "read_run",
+    "rows_digest",
+    "write_run",
+]

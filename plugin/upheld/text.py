@@ -1,0 +1,31 @@
+"""Showing stored text safely: on a terminal, and inside a prompt."""
+
+import json
+import re
+
+# Control characters, direction overrides and lone surrogates: all can disguise or break output.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKUP = re.compile("[<>]")
+
+
+def _escape(found: re.Match[str]) -> str:
+    return f"\\u{ord(found[0]):04x}"
+
+
+def printable(text: str) -> str:
+    """`text` with escape codes spelled out. Tabs and line feeds stay."""
+    return _UNPRINTABLE.sub(_escape, text)
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    """`text` on one printable line, cut at a word to at most `limit` characters."""
+    line = printable(" ".join(text.split()))
+    if limit is None or len(line) <= limit:
+        return line
+    head = line[:limit].rpartition(" ")[0]
+    return (head if len(head) > limit // 2 else line[: limit - 1]) + "…"
+
+
+def as_data(value: object) -> str:
+    """One line of JSON that cannot close a tag or open a comment in the prompt around it."""
+    return _MARKUP.sub(_escape, printable(json.dumps(value, ensure_ascii=False)))
