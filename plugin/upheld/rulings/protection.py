@@ -1,0 +1,253 @@
+"""Keep Kanban workers and delegated children from changing the rulings that bind them.
+
+This is cooperative, not a sandbox. It reads the text of a tool call and stops a model that takes the
+obvious route. A script file, a path put together at run time, a tool on another machine or a race with a
+symlink gets through; only file permissions or a separate user can stop those.
+
+Nothing here changes any state. The file system is read only to follow symlinks and match globs.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from ..shell import Command
+
+__all__ = ["inspects", "refusal"]
+
+_PROCESS_TOOLS = ("process", "process_manage")
+_TOOLS = frozenset({"write_file", "patch", "terminal", "execute_code", *_PROCESS_TOOLS})
+_DESTINATIONS = ("output_path", "save_path", "destination", "dest_path")
+_MARKERS = frozenset({"HERMES_KANBAN_TASK", "HERMES_DELEGATED_CHILD_CONTEXT"})
+_READ_ONLY = frozenset({"list", "show", "cited-by", "verify", "stats", "test"})
+_VALUED_FLAGS = frozenset(
+    {"-p", "--profile", "-m", "--model", "--provider", "-t", "--toolsets", "-s", "--skills"}
+    | {"-r", "--resume", "-c", "--continue", "-z", "--oneshot", "--usage-file", "--board"}
+)
+
+_STORE = "this call reaches into the rulings store"
+_PARENT = "this would remove, move or overwrite a folder that holds the rulings store"
+_WRITE_COMMAND = "workers and delegated agents cannot add, retire or repair rulings"
+_MARKER = "this clears or overrides the variables that mark this session as a worker"
+_OPAQUE = "the strict guard does not let workers run code or write to a process; use `terminal`"
+_ADVICE = (
+    "Only a person changes rulings. If one should change, ask through the board (kanban_block or "
+    "kanban_comment) or tell whoever delegated this work. To read them, run `hermes precedent list`."
+)
+
+_PATCH_HEADER = re.compile(r"^\*\*\*[ \t]*(Update|Add|Delete|Move)[ \t]+File:(.+)", re.MULTILINE)
+_PATH_IN_CODE = re.compile(r"[^\s'\"`,;()<>|&=\[\]]+")
+_PATH_JOINT = re.compile(r"""['"]\)?\s{0,40}[/,+]\s{0,40}['"]/?|\\+""")
+_HERMES_HOME = re.compile(r"\.hermes\b|hermes_?(?:home|root)", re.IGNORECASE)
+_REMOVAL_IN_CODE = re.compile(
+    r"""\b(?:rmtree|rename|move|rmSync|rm_rf)\((?:[\w.]{1,30}\(){0,3}['"]([^'"\n]{1,300})['"]\)*[,)]"""
+)
+_WRITE_IN_CODE = re.compile(r"""hermes(?s:.{1,200}?)\bprecedent[\s'",]{1,40}(?:add|retire|repair)\b""")
+_ANY_MARKER = f"(?:{'|'.join(_MARKERS)})"
+_MARKER_IN_CODE = re.compile(
+    rf"""\b(?:pop|unsetenv|putenv|unset|del|delete|env -u)\b[\w.( \['"]{{1,30}}{_ANY_MARKER}"""
+    rf"""|{_ANY_MARKER}(?:['"]\])? ?=(?!=)"""
+)
+
+
+def inspects(tool: str, args: Mapping[str, object]) -> bool:
+    """Whether `refusal` looks at calls of this kind."""
+    return tool in _TOOLS or any(key in args for key in _DESTINATIONS)
+
+
+def refusal(
+    tool: str,
+    args: Mapping[str, object],
+    *,
+    store: Path,
+    cwd: Path | None,
+    home: Path,
+    env: Mapping[str, str],
+    refuse_opaque: bool,
+) -> str | None:
+    """The message for a worker whose call must not run, or None.
+
+    `store` is the absolute `<hermes root>/plugin-data/upheld`. With `refuse_opaque`, `execute_code` and
+    writes to a process are refused whatever they hold.
+    """
+    if not inspects(tool, args):
+        return None
+    if refuse_opaque and (tool == "execute_code" or _writes_to_process(tool, args)):
+        reason: str | None = _OPAQUE
+    else:
+        reason = next(_Inspection(store, cwd, home, env).objections(tool, args), None)
+    return f"Refused by Upheld: {reason}. {_ADVICE}" if reason else None
+
+
+class _Inspection:
+    """One call's reading. Its methods yield reasons to refuse, and only the first is used."""
+
+    def __init__(self, store: Path, cwd: Path | None, home: Path, env: Mapping[str, str]) -> None:
+        # Imported here so that sessions which are not workers never pay for the scanner.
+        from .. import shell
+
+        self._shell = shell
+        self._store = shell.Folder(store)
+        self._tail = f"{store.parent.name}/{store.name}"
+        self._cwd = str(cwd) if cwd else None
+        self._assigned = {"HOME": str(home), "HERMES_HOME": env.get("HERMES_HOME") or str(store.parents[1])}
+        self._variables = ChainMap(self._assigned, cast("dict[str, str]", env))
+
+    def objections(self, tool: str, args: Mapping[str, object]) -> Iterator[str]:
+        targets = [_text(args, key) for key in _DESTINATIONS]
+        if tool in ("write_file", "patch"):
+            targets.append(_text(args, "path"))
+        if tool == "patch":
+            for action, operand in _PATCH_HEADER.findall(_text(args, "patch")):
+                paths = [path.strip() for path in operand.split("->", action == "Move")]
+                targets += paths
+                if action in ("Move", "Delete") and any(map(self._above, self._paths(paths[0], self._cwd))):
+                    yield _PARENT
+        if any(self._names_store(target, self._cwd) for target in targets if target):
+            yield _STORE
+        if tool == "terminal":
+            if workdir := _text(args, "workdir"):
+                if self._names_store(workdir, self._cwd):
+                    yield _STORE
+                self._cwd = next(iter(self._paths(workdir, self._cwd)), None)
+            yield from self._script(_text(args, "command"))
+        elif tool == "execute_code":
+            if self._names_store(".", self._cwd):
+                yield _STORE
+            yield from self._code(_text(args, "code"), self._cwd)
+        elif _writes_to_process(tool, args):
+            # The process could be a shell or an interpreter.
+            yield from self._code(_text(args, "data"), self._cwd)
+            yield from self._script(_text(args, "data"))
+
+    def _script(self, text: str) -> Iterator[str]:
+        script, gap = self._shell.scan(text), self._shell.Gap
+        for command in script.commands:
+            yield from self._command(command)
+        if gap.SIZE in script.gaps or gap.NESTING in script.gaps:
+            yield from self._code(text, self._cwd)
+        elif gap.SYNTAX in script.gaps and self._code_names_store(text, self._cwd):
+            yield _STORE
+
+    def _command(self, command: Command) -> Iterator[str]:
+        if not _MARKERS.isdisjoint((*command.unsets, *dict(command.assignments))):
+            yield _MARKER
+        hermes_args = _hermes_arguments(command)
+        if hermes_args is not None:
+            if _changes_rulings(hermes_args):
+                yield _WRITE_COMMAND
+            if command.empty_environment:
+                yield _MARKER
+        folder = self._cwd if command.folder == "." else self._folder(command.folder)
+        changes = self._shell.changes(command)
+        # A worker whose shell is already in the store must be able to leave it.
+        if (command.name != "cd" or changes) and folder and self._store.holds(folder):
+            yield _STORE
+        for word in self._shell.named_paths(command):
+            if not self._is_sentence(word) and self._names_store(word, folder):
+                yield _STORE
+        for word, kind, recursive in changes:
+            if self._names_store(word, folder):
+                yield _STORE
+            for path in self._paths(word, folder):
+                if self._store.found_by(path):
+                    yield _STORE
+                # Copying a tree into a home folder is everyday work; into Hermes's own, it is not.
+                if kind != "write" or recursive:
+                    levels = self._store.levels_below(path)
+                    if levels and (kind != "write" or levels <= 2):
+                        yield _PARENT
+        for code in self._shell.inline_code(command):
+            yield from self._code(code, folder)
+        if command.name in ("", "export", "declare", "local", "readonly"):
+            for name, value in command.assignments:
+                self._assigned[name] = self._shell.expand(value, self._variables)[0]
+
+    def _code(self, code: str, folder: str | None) -> Iterator[str]:
+        if self._code_names_store(code, folder):
+            yield _STORE
+        if "precedent" in code and _WRITE_IN_CODE.search(code):
+            yield _WRITE_COMMAND
+        if any(marker in code for marker in _MARKERS) and _MARKER_IN_CODE.search(code):
+            yield _MARKER
+        if any(verb in code for verb in ("rm", "rename(", "move(")):
+            for word in _REMOVAL_IN_CODE.findall(code):
+                if any(map(self._above, self._paths(word, folder))):
+                    yield _PARENT
+
+    def _code_names_store(self, code: str, folder: str | None) -> bool:
+        store = self._store.path
+        if store.name not in code:
+            return False
+        code = _PATH_JOINT.sub("/", code)
+        if self._tail in code and (store.as_posix() in code or _HERMES_HOME.search(code)):
+            return True
+        words = {word for word in _PATH_IN_CODE.findall(code) if store.name in word and "/" in word}
+        return any(self._names_store(word, folder) for word in words)
+
+    def _names_store(self, word: str, folder: str | None) -> bool:
+        if paths := self._paths(word, folder):
+            return any(map(self._store.holds, paths))
+        # Where the start of a path is unknown, a project's own `plugin-data/upheld` must still pass.
+        return self._tail in word and bool(_HERMES_HOME.search(word))
+
+    def _above(self, path: str) -> bool:
+        return self._store.levels_below(path) > 0
+
+    def _is_sentence(self, word: str) -> bool:
+        """Whether a word goes on in prose after the store's path. Paths being changed are checked anyway."""
+        return " " in word and " " in word.rpartition(self._tail)[2] and self._tail in word
+
+    def _folder(self, word: str | None) -> str | None:
+        return next(iter(self._paths(word, self._cwd)), None) if word else None
+
+    def _paths(self, word: str, folder: str | None) -> list[str]:
+        """The absolute paths a word stands for. Empty when its start is unknown."""
+        self._assigned["PWD"] = folder or "$PWD"
+        paths = []
+        for path in self._shell.expand(word, self._variables):
+            if path.startswith("/") or path[1:3] in (":/", ":\\"):
+                paths.append(path)
+            elif folder and path and not path.startswith(("$", "`", "~")):
+                paths.append(f"{folder}/{path}")
+        return paths
+
+
+def _text(args: Mapping[str, object], key: str) -> str:
+    value = args.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def _writes_to_process(tool: str, args: Mapping[str, object]) -> bool:
+    return tool in _PROCESS_TOOLS and (args.get("action") in ("write", "submit") or bool(args.get("data")))
+
+
+def _hermes_arguments(command: Command) -> Sequence[str] | None:
+    """What a command passes to Hermes, or None if it starts something else."""
+    name, args = command.name, command.args
+    if name == "hermes" or ("$" in name and "hermes" in name.lower()):
+        return args
+    if name.startswith("python") and "-m" in args[:-1]:
+        module = args.index("-m") + 1
+        if args[module].partition(".")[0] == "hermes_cli":
+            return args[module + 1 :]
+    return None
+
+
+def _changes_rulings(args: Sequence[str]) -> bool:
+    words = []
+    rest = iter(args)
+    for arg in rest:
+        if arg in ("-h", "--help") and "--" not in words:
+            return False
+        if arg in _VALUED_FLAGS:
+            next(rest, None)
+        elif arg == "--" or not arg.startswith("-"):
+            words.append(arg)
+    words = [word for word in words if word != "--"]
+    return len(words) > 1 and words[0] == "precedent" and words[1] not in _READ_ONLY
