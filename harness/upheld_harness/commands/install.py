@@ -1,0 +1,28 @@
+"""`upheld install`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..console import show, show_json
+from .options import Json
+
+
+def install(
+    hermes_home: Annotated[
+        Path | None, typer.Option(help="The Hermes home. Default: $HERMES_HOME, then ~/.hermes.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Put the plugin into a Hermes home and its profiles, and enable it."""
+    from ..install import default_home, install_plugin
+
+    done = install_plugin(hermes_home or default_home())
+    if as_json:
+        show_json([{**vars(each), "home": str(each.home)} for each in done])
+        return
+    for each in done:
+        show(f"{each.profile}: plugin {each.plugin}, {each.config} ({each.home})")
+    if any(each.changed for each in done):
+        show("New workers load it. Restart a running gateway or chat to load it there.")
