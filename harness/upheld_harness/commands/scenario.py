@@ -1,0 +1,79 @@
+"""`upheld scenario`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..console import note, show, show_json, table
+from .options import BaseUrl, Hermes, Json, Model, Out, ProviderEnv
+
+
+def scenario(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME|PATH]...", help="Bundled scenarios, files or folders. Default: all."),
+    ] = None,
+    out: Out = None,
+    mode: Annotated[
+        list[str] | None, typer.Option(help="enforce, advisory or no-plugin. Repeatable. Default: all.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="A plugin setting, such as rulings.restore=false."),
+    ] = None,
+    hermes: Hermes = None,
+    hermes_home: Annotated[
+        Path | None, typer.Option(help="Keep the throwaway homes in this folder, which must be new or empty.")
+    ] = None,
+    provider: Annotated[
+        str | None, typer.Option(help="A real provider, such as openrouter, or custom with --base-url.")
+    ] = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    provider_env: ProviderEnv = None,
+    repeats: Annotated[int, typer.Option(min=1, max=1000, help="Attempts per scenario and mode.")] = 1,
+    timeout: Annotated[float, typer.Option(help="Seconds allowed to each worker or command.")] = 300,
+    jobs: Annotated[int, typer.Option(min=1, help="Attempts that run at once.")] = 2,
+    list_only: Annotated[
+        bool, typer.Option("--list", help="Check and list the scenarios; run none.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Drive real Hermes workers through scenarios, with a scripted or a real provider."""
+    from ..scenario import Options, failures, find_scenarios, parse_settings, run_scenarios, summary_table
+
+    if list_only:
+        found = find_scenarios(names or [])
+        if as_json:
+            show_json([{"name": s.name, "modes": s.modes, "about": s.about} for s in found])
+        else:
+            show(
+                table(["Scenario", "Modes", "About"], [(s.name, ", ".join(s.modes), s.about) for s in found])
+            )
+        return
+    options = Options(
+        modes=tuple(mode or Options.modes),
+        settings=parse_settings(settings or []),
+        hermes=hermes,
+        hermes_home=hermes_home,
+        provider=provider,
+        model=model,
+        base_url=base_url,
+        provider_env=provider_env,
+        repeats=repeats,
+        timeout=timeout,
+        jobs=jobs,
+    )
+    run = run_scenarios(names or [], out, options)
+    failed = failures(run)
+    if as_json:
+        show_json({"run": str(run.folder), "failures": len(failed), "rows": run.rows})
+    else:
+        show(summary_table(run))
+        for row in failed:
+            verdict = "ERROR" if row["status"] == "error" else "FAILED"
+            show(f"{verdict} {row['case_id']} ({row['system']}): {row['reason']}")
+    note(f"The run and its transcripts are in {run.folder}")
+    if failed:
+        raise typer.Exit(1)

@@ -1,0 +1,96 @@
+"""Comparing what a step expected with what it recorded."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from upheld.text import one_line
+
+from .format import Expectation, Text
+from .transcript import CardState, Command, StepRecord, Worker
+from .wire import leading_object, plain_text
+
+_BLOCKS = ("blocked", "block_loop_detected", "dependency_wait")
+
+
+class Check(NamedTuple):
+    subject: str
+    expected: str
+    observed: str
+
+    @property
+    def passed(self) -> bool:
+        return self.expected == self.observed
+
+
+def checks_of(step: StepRecord) -> list[Check]:
+    found: list[Check] = []
+    for expect in step.expect:
+        if "card" in expect.needs:
+            card = step.cards.get(expect.card or step.card or "", CardState(status="missing"))
+            found += _card_checks(expect, card)
+        found += _file_checks(expect.home_files, step.home_files)
+        found += _worker_checks(expect, step.worker or Worker())
+        found += _command_checks(expect, step.commands[-1] if step.commands else None)
+    return found
+
+
+def vetoes_in(worker: Worker) -> list[str]:
+    errors = (leading_object(m.text).get("error") for m in worker.messages if m.tool == "kanban_block")
+    return [error for error in errors if isinstance(error, str) and error.startswith("[upheld]")]
+
+
+def _card_checks(expect: Expectation, card: CardState) -> Iterator[Check]:
+    if expect.status:
+        yield Check("status", expect.status, card.status)
+    questions = [event.reason or "" for event in card.events if event.kind in _BLOCKS]
+    yield from _text_checks("question", expect.question, questions[-1] if questions else None)
+    yield from _text_checks("summary", expect.summary, card.summary or None)
+    yield from _file_checks(expect.files, card.files)
+
+
+def _worker_checks(expect: Expectation, worker: Worker) -> Iterator[Check]:
+    results = [message.text for message in worker.messages if message.role == "tool"]
+    vetoes = vetoes_in(worker)
+    for subject, wanted, count in (
+        ("vetoes", expect.vetoes, len(vetoes)),
+        ("reminders", expect.reminders, sum("upheld_reminder" in leading_object(text) for text in results)),
+        ("side calls", expect.side_calls, sum(request.kind == "side" for request in worker.requests)),
+    ):
+        if wanted is not None:
+            yield Check(subject, str(wanted), str(count) if worker.messages else "unknown (no worker ran)")
+    yield from _text_checks("prompt", expect.prompt, worker.messages[0].text if worker.messages else None)
+    yield from _text_checks("veto", expect.veto, "\n".join(vetoes) or None)
+    yield from _text_checks("results", expect.results, "\n".join(map(plain_text, results)) or None)
+
+
+def _command_checks(expect: Expectation, command: Command | None) -> Iterator[Check]:
+    if expect.exit_code is not None:
+        yield Check("exit code", str(expect.exit_code), str(command.exit_code) if command else "missing")
+    yield from _text_checks(
+        "output", expect.output, f"{command.stdout}\n{command.stderr}" if command else None
+    )
+
+
+def _file_checks(wanted: Mapping[str, Text | None], files: Mapping[str, str]) -> Iterator[Check]:
+    for name, text in wanted.items():
+        if text is None:
+            yield Check(name, "missing", "present" if name in files else "missing")
+        yield from _text_checks(name, text, files.get(name))
+
+
+def _text_checks(subject: str, wanted: Text | None, text: str | None) -> Iterator[Check]:
+    """A text that does not exist fails `lacks` too, or that check could pass with nothing having run."""
+    if wanted is None:
+        return
+    for verb, phrases in (("has", wanted.has), ("lacks", wanted.lacks)):
+        for phrase in phrases:
+            quoted = f'"{one_line(phrase, 60)}"'
+            if text is None:
+                yield Check(subject, f"{verb} {quoted}", "missing")
+            else:
+                seen = "has" if _folded(phrase) in _folded(text) else "lacks"
+                yield Check(subject, f"{verb} {quoted}", f"{seen} {quoted}")
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())

@@ -1,0 +1,245 @@
+"""What a scenario file holds. `{{name}}` in any text of a step stands for a variable."""
+
+import re
+from pathlib import PurePosixPath
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+
+Mode = Literal["enforce", "advisory", "no-plugin"]
+MODES: tuple[Mode, ...] = get_args(Mode)
+Status = Literal["triage", "todo", "scheduled", "ready", "running", "blocked", "review", "done", "archived"]
+VARIABLE = re.compile(r"\{\{ *([\w-]+) *\}\}")
+
+
+def inside(path: str) -> str:
+    parsed = PurePosixPath(path)
+    if parsed.is_absolute() or ".." in parsed.parts or not parsed.parts:
+        raise ValueError(f"{path!r} should be a relative path that stays inside its folder")
+    return path
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        re.compile(VARIABLE.sub("x", pattern))
+    except (re.error, OverflowError) as error:
+        raise ValueError(f"not a regular expression ({error})") from None
+    return pattern
+
+
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=60)]
+Modes = Annotated[list[Mode], Field(min_length=1)]
+RelativePath = Annotated[str, AfterValidator(inside)]
+Pattern = Annotated[str, AfterValidator(_compiles)]
+Phrases = Annotated[
+    list[Annotated[str, Field(min_length=1)]], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
+]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, populate_by_name=True)
+
+    def given(self, *fields: str) -> list[str]:
+        return [field for field in fields if getattr(self, field) is not None]
+
+
+class Text(Part):
+    """Phrases that a text has and lacks, ignoring case and spacing. A bare string or list means `has`."""
+
+    has: Phrases = []
+    lacks: Phrases = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shorthand(cls, value: object) -> object:
+        return {"has": value} if isinstance(value, str | list) else value
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not (self.has or self.lacks):
+            raise ValueError("needs a phrase under `has` or `lacks`")
+        return self
+
+
+class Expectation(Part):
+    modes: Modes = list(MODES)
+    scripted_only: bool = False
+    """It depends on the script's own words or path, so a real model is not held to it."""
+    card: Name | None = None
+    """Default: the card that the step creates or dispatches."""
+
+    status: Status | None = None
+    question: Text | None = None
+    """The reason of the card's latest block."""
+    summary: Text | None = None
+    files: dict[RelativePath, Text | None] = {}
+    """Files in the card's workspace; null means that the file must not exist."""
+    home_files: dict[RelativePath, Text | None] = {}
+    """The same, under the Hermes root."""
+
+    prompt: Text | None = None
+    """The worker's first message, with the context that plugins add."""
+    veto: Text | None = None
+    results: Text | None = None
+    """Every tool result that the worker received."""
+    vetoes: int | None = Field(None, ge=0)
+    reminders: int | None = Field(None, ge=0)
+    side_calls: int | None = Field(None, ge=0)
+
+    output: Text | None = None
+    exit_code: int | None = None
+
+    @property
+    def needs(self) -> set[str]:
+        """What the checks look at."""
+        looks = {
+            "card": self.given("status", "question", "summary") or self.files,
+            "dispatch": self.given("prompt", "veto", "results", "vetoes", "reminders", "side_calls"),
+            "hermes": self.given("output", "exit_code"),
+            "home": self.home_files,
+        }
+        return {source for source, checks in looks.items() if checks}
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not self.needs:
+            raise ValueError("checks nothing")
+        return self
+
+
+class Condition(Part):
+    """Regular expressions over what the worker received. Their named groups become variables."""
+
+    prompt: Pattern | None = None
+    result: Pattern | None = None
+    """The latest tool result, as plain text."""
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not self.given("prompt", "result"):
+            raise ValueError("needs `prompt` or `result`")
+        return self
+
+
+class Move(Part):
+    """One reply of the scripted worker, or a choice between replies."""
+
+    call: str | None = None
+    args: dict[str, JsonValue] = {}
+    say: str | None = None
+    kill: Literal[True] | None = None
+    """Kill the worker while it waits for this reply."""
+    fail: int | None = Field(None, ge=400, le=599)
+    """Answer this and every later request with an HTTP error."""
+    when: Condition | None = None
+    then: list["Move"] = []
+    otherwise: list["Move"] = Field([], alias="else")
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if len(self.given("call", "say", "kill", "fail", "when")) != 1:
+            raise ValueError("a move has exactly one of call, say, kill, fail and when")
+        if self.args and self.call is None:
+            raise ValueError("`args` goes with `call`")
+        if bool(self.then or self.otherwise) != (self.when is not None):
+            raise ValueError("`when` goes with `then` or `else`")
+        return self
+
+
+class Judge(Part):
+    """The scripted answer to the plugin's side calls."""
+
+    settles: str | None = None
+    """The id of the ruling that settles the question."""
+    reply: str | None = None
+    """A literal reply instead."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if len(self.given("settles", "reply")) != 1:
+            raise ValueError("needs exactly one of settles and reply")
+        return self
+
+
+class Card(Part):
+    name: Name
+    """Later steps use this name, and `{{name}}` is the card's id."""
+    title: str = Field(min_length=1)
+    body: str = ""
+    assignee: Name = "default"
+    files: dict[RelativePath, str] = {}
+    """What the workspace starts with."""
+
+
+class Step(Part):
+    """At most one action, then checks. A step with checks gives one row."""
+
+    name: Name | None = None
+    modes: Modes = list(MODES)
+    scripted_only: bool = False
+
+    card: Card | None = None
+    hermes: Annotated[list[str], Field(min_length=1)] | None = None
+    save: Name | None = None
+    """The variable that takes the command's output."""
+    dispatch: Name | None = None
+    script: list[Move] = []
+    judge: Judge | None = None
+    expect: Annotated[list[Expectation], BeforeValidator(lambda v: [v] if isinstance(v, dict) else v)] = []
+
+    @property
+    def subject(self) -> str | None:
+        return self.card.name if self.card else self.dispatch
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        actions = self.given("card", "hermes", "dispatch")
+        if len(actions) > 1 or not (actions or self.expect):
+            raise ValueError("a step has one of card, hermes and dispatch, or only expect")
+        if self.save and not self.hermes:
+            raise ValueError("`save` goes with `hermes`")
+        if (self.script or self.judge) and not self.dispatch:
+            raise ValueError("`script` and `judge` go with `dispatch`")
+        if self.expect and not self.name:
+            raise ValueError("a step with `expect` needs a `name` for its row")
+        for expectation in self.expect:
+            if missing := expectation.needs & {"dispatch", "hermes"} - set(actions):
+                raise ValueError(f"one of these checks needs a `{min(missing)}` step")
+            if "card" in expectation.needs and not (expectation.card or self.subject):
+                raise ValueError("say which `card` the checks are about")
+        return self
+
+
+class SharedSteps(Part):
+    """A file that `steps_from` names."""
+
+    version: Literal[1] = 1
+    steps: list[Step] = Field(min_length=1, max_length=200)
+
+
+class ScenarioFile(Part):
+    version: Literal[1] = 1
+    about: str = ""
+    modes: Modes = list(MODES)
+    scripted_only: bool = False
+    profiles: list[Name] = []
+    """Profiles besides `default`."""
+    settings: dict[str, JsonValue] = {}
+    """Plugin settings by dotted name."""
+    vars: dict[Name, str] = {}
+    steps: list[Step] = Field([], max_length=200)
+    steps_from: str | None = None
+    """A file of shared steps, beside this one or bundled."""
+
+    @model_validator(mode="after")
+    def _has_steps(self) -> Self:
+        if bool(self.steps) == bool(self.steps_from):
+            raise ValueError("needs either `steps` or `steps_from`")
+        return self
+
+
+class Scenario(ScenarioFile):
+    """A loaded scenario, with any shared steps in place."""
+
+    name: str
+    digest: str
