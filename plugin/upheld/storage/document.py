@@ -1,0 +1,42 @@
+"""A small JSON object in a file of its own."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .files import StoreError, canonical, parse_object, read_file, refuse_newer, replace_file
+from .lock import locked
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    version: int
+
+    def read(self) -> dict[str, Any]:
+        """The stored fields; none if the file does not exist. A damaged file raises and is left as it is."""
+        data = read_file(self.path)
+        if data is None:
+            return {}
+        fields = parse_object(data)
+        if fields is None or not isinstance(fields.get("v"), int):
+            raise StoreError(self.path, "damaged: not a JSON object with a format version")
+        refuse_newer(fields, self.version, self.path)
+        del fields["v"]
+        return fields
+
+    def write(self, fields: dict[str, Any]) -> None:
+        """Replace the fields. For callers that hold a lock of their own; others use `edit`."""
+        replace_file(self.path, canonical({**fields, "v": self.version}) + b"\n")
+
+    @contextmanager
+    def edit(self) -> Iterator[dict[str, Any]]:
+        """Yield the fields under the folder's lock, and store them if they changed."""
+        with locked(self.path.with_name(".lock")):
+            fields = self.read()
+            before = canonical(fields)
+            yield fields
+            if canonical(fields) != before:
+                self.write(fields)

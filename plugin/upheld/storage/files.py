@@ -1,0 +1,124 @@
+"""Private files, written so that a crash leaves either the old content or the new."""
+
+import hashlib
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+# A link planted in the store would redirect our writes to some other file.
+_OPEN_FLAGS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+_PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+
+
+class StoreError(Exception):
+    """A stored file cannot be read or written. The message names the file and the cause."""
+
+    def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
+        super().__init__(f"{path}: {cause}" if line is None else f"{path}:{line}: {cause}")
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Turn the system's errors into ones that name `path`."""
+    try:
+        yield
+    except OSError as error:
+        cause = "is a symbolic link, which the store does not follow" if os.path.islink(path) else None  # noqa: PTH114
+        raise StoreError(path, cause or error.strerror or str(error)) from error
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+
+
+def file_name(key: str) -> str:
+    """A name for `key` that cannot leave its folder, or collide where letter case is ignored."""
+    if _PLAIN_NAME.fullmatch(key):
+        return key
+    return "_" + hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def canonical(value: object) -> bytes:
+    return json.dumps(value, sort_keys=True, separators=(",", ":")).encode()
+
+
+def parse_object(data: bytes) -> dict[str, Any] | None:
+    """The JSON object in `data`, or None if it holds anything else."""
+    try:
+        value = json.loads(data.decode("utf-8-sig") if data[:1] == b"\xef" else data.decode())
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def refuse_newer(record: dict[str, Any], version: int, path: Path, line: int | None = None) -> None:
+    found = record.get("v")
+    if isinstance(found, int) and found > version:
+        raise StoreError(path, f"written by a newer Upheld (format {found}); upgrade to read it", line)
+
+
+def open_private(path: Path, flags: int) -> int:
+    """A descriptor on `path`, which is created for this user alone, along with its folders."""
+    for folder in reversed([parent for parent in path.parents if not parent.exists()]):
+        folder.mkdir(mode=0o700, exist_ok=True)
+    return os.open(path, flags | os.O_CREAT | _OPEN_FLAGS, 0o600)
+
+
+def read_file(path: Path) -> bytes | None:
+    """The file's bytes, or None if there is no such file."""
+    with naming(path):
+        try:
+            descriptor = os.open(path, os.O_RDONLY | _OPEN_FLAGS)
+        except FileNotFoundError:
+            return None
+        with os.fdopen(descriptor, "rb") as file:
+            return file.read()
+
+
+def append_line(path: Path, line: bytes, *, durable: bool) -> int:
+    """Add a line and return the file's new size. The caller holds the file's lock."""
+    with naming(path), os.fdopen(open_private(path, os.O_RDWR | os.O_APPEND), "r+b") as file:
+        if file.seek(0, os.SEEK_END):
+            file.seek(-1, os.SEEK_END)
+            if file.read(1) != b"\n":  # An unfinished line must not swallow the new one.
+                line = b"\n" + line
+        file.write(line + b"\n")
+        file.flush()
+        if durable:
+            os.fsync(file.fileno())
+        return file.tell()
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Replace the whole file in one step. The caller holds the file's lock."""
+    partial = path.with_name(f"{path.name}.partial")
+    with naming(path):
+        try:
+            with os.fdopen(open_private(partial, os.O_WRONLY | os.O_TRUNC), "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        except OSError:
+            with suppress(OSError):
+                partial.unlink()
+            raise
+        _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    if sys.platform == "win32":  # Windows cannot open a folder.
+        return
+    # The file is already in place, and some file systems refuse to sync a folder.
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
