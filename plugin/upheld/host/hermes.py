@@ -1,0 +1,92 @@
+"""What the plugin asks of Hermes. Features are detected, never inferred from a version."""
+
+import json
+import os
+import threading
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+PLUGIN = "upheld"
+
+# Newer hosts allow a hook 30 s, and the store's lock may take 5 of them.
+MODEL_SECONDS = 15.0
+
+
+def worker_task() -> str | None:
+    """The card that this process works on. Read on each call, since one process may serve many sessions."""
+    return os.environ.get("HERMES_KANBAN_TASK", "").strip() or None
+
+
+def is_unattended() -> bool:
+    """Whether a worker or a delegated child is acting, rather than a person."""
+    return bool(worker_task() or os.environ.get("HERMES_DELEGATED_CHILD_CONTEXT"))
+
+
+def leading_json(text: object) -> dict[str, Any]:
+    """The object that a tool result starts with; Hermes may append hints after it."""
+    try:
+        value, _ = json.JSONDecoder().raw_decode(str(text).lstrip())
+    except ValueError:
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+class Hermes:
+    def __init__(self, ctx: Any) -> None:
+        self._ctx = ctx
+
+    def root(self) -> Path:
+        """The folder that holds the boards, which all profiles share."""
+        if moved := os.environ.get("HERMES_KANBAN_HOME", "").strip():
+            return Path(moved).expanduser().absolute()
+        return Path(import_module("hermes_constants").get_default_hermes_root()).absolute()
+
+    def store(self) -> Path:
+        return self.root() / "plugin-data" / PLUGIN
+
+    def profile(self) -> str:
+        return str(self._ctx.profile_name)
+
+    def cwd(self) -> Path | None:
+        session_cwd = getattr(self._ctx, "session_cwd", None)
+        folder = (session_cwd() if session_cwd else None) or os.environ.get("TERMINAL_CWD")
+        try:
+            return Path(folder).absolute() if folder else Path.cwd()
+        except OSError:  # Completing a card deletes its scratch workspace.
+            return None
+
+    def settings(self, job: str) -> object:
+        """The job's settings as the user wrote them."""
+        if hasattr(self._ctx, "get_config"):
+            return self._ctx.get_config(job, None)
+        values = import_module("hermes_cli.config").load_config_readonly()
+        for key in ("plugins", "entries", PLUGIN, "settings", job):
+            values = values.get(key) if isinstance(values, Mapping) else None
+        return values
+
+    def call(self, tool: str, **args: object) -> dict[str, Any]:
+        """Run one of Hermes's tools. No hook sees the call."""
+        return leading_json(self._ctx.dispatch_tool(tool, args))
+
+    def has_model(self) -> bool:
+        return callable(getattr(getattr(self._ctx, "llm", None), "complete", None))
+
+    def ask_model(self, messages: list[dict[str, str]]) -> str:
+        """One call to the worker's own model, given up after `MODEL_SECONDS`."""
+        from concurrent.futures import Future
+        from contextvars import copy_context
+
+        reply: Future[str] = Future()
+
+        def ask() -> None:
+            try:
+                reply.set_result(self._ctx.llm.complete(messages, timeout=MODEL_SECONDS).text)
+            except Exception as error:
+                reply.set_exception(error)
+
+        # Hermes applies its timeout to each retry, so only our own clock bounds the wait. A daemon
+        # thread, unlike an executor's, cannot keep the worker from exiting.
+        threading.Thread(target=copy_context().run, args=(ask,), daemon=True).start()
+        return reply.result(MODEL_SECONDS)

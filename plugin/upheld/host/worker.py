@@ -1,0 +1,164 @@
+"""Rulings in one Kanban worker, from its first prompt to its exit."""
+
+import json
+import logging
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..rulings import Block, Board, RulingError
+from ..rulings.cards import Veto
+from ..rulings.gate import exemption
+from ..rulings.messages import reminder, restored_reason, with_note
+from ..rulings.prompt import retired_notices, worker_prompt
+from ..rulings.review import Review, record_blocked, record_completed, review_block
+from ..rulings.settings import Settings
+from ..storage import StoreError
+from .boards import open_board
+from .hermes import Hermes, leading_json
+from .reminder import add_card_lookup
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Worker:
+    hermes: Hermes
+    task_id: str
+    _opened: Board | None = None
+    _prompts: dict[str, str | None] = field(default_factory=dict)
+    """The last prompt given to each of the worker's own sessions."""
+    _refusals: dict[tuple[str, str], str] = field(default_factory=dict)
+    _pending: list[Veto] = field(default_factory=list)
+    """This process's vetoes. Not read from the store: a Hermes started by the worker's shell inherits the
+    card's variables, and must not block the card when it exits."""
+    _reminder_call: str | None = None
+
+    @property
+    def _settings(self) -> Settings:
+        return Settings.parse(self.hermes.settings("rulings"))
+
+    @property
+    def _board(self) -> Board:
+        self._opened = self._opened or open_board(self.hermes)
+        return self._opened
+
+    def prompt(self, session_id: str) -> str | None:
+        """The board's rulings, unless this session already has the same ones."""
+        if not self._settings.enabled or not (rulings := self._board.log.read()).added:
+            return None
+        shown = self.hermes.call("kanban_show")
+        task = shown.get("task") or {}
+        card = f"{task.get('title') or ''}\n{task.get('body') or ''}"
+        try:
+            earlier = [veto for veto in self._board.vetoes.of(self.task_id) if veto.pending]
+        except StoreError as error:
+            logger.warning("upheld: %s", error)
+            earlier = []
+        unanswered = [veto for veto in earlier if veto not in self._pending]
+        prompt = worker_prompt(rulings, card, str(shown.get("worker_context") or ""), unanswered)
+        repeated = self._prompts.get(session_id) == prompt
+        self._prompts[session_id] = prompt
+        return None if repeated else prompt
+
+    def review(self, args: Mapping[str, Any], call_id: str) -> str | None:
+        """Decide on a block. Returns a new reason for the card; a veto waits for `refusal`."""
+        reason, settings = args.get("reason"), self._settings
+        if (
+            not settings.enabled
+            or not isinstance(reason, str)
+            or not reason.strip()
+            or not self._is_mine(args)
+        ):
+            return None
+        kind = args.get("kind")
+        block = Block(reason, kind, has_open_parent=kind == "dependency" and self._has_open_parent())
+        if exemption(block):
+            return None
+        review = self._review(block, settings)
+        if review.veto and review.refusal:
+            self._pending.append(review.veto)
+            self._refusals[call_id, reason] = review.refusal
+        return review.reason
+
+    def _review(self, block: Block, settings: Settings) -> Review:
+        judge = self.hermes.ask_model if settings.judge and self.hermes.has_model() else None
+        try:
+            if problems := list(settings.invalid.values()):
+                raise RulingError(problems[0])
+            return review_block(
+                self._board, self.task_id, block, advisory=settings.veto == "advisory", judge=judge
+            )
+        except (RulingError, StoreError) as error:
+            # The card is where the person will look; a worker's log is not.
+            logger.warning("upheld: %s", error)
+            return Review(reason=with_note(block.reason, f"Rulings were not applied: {error}"))
+
+    def refusal(self, args: Mapping[str, Any], call_id: str) -> str | None:
+        return self._refusals.pop((call_id, str(args.get("reason"))), None)
+
+    def after_board_call(self, tool: str, args: Mapping[str, Any], result: object) -> None:
+        if tool not in ("kanban_block", "kanban_complete") or not self._is_mine(args):
+            return
+        if not leading_json(result).get("ok") or not self._settings.enabled:
+            return
+        self._pending.clear()
+        if tool == "kanban_block":
+            record_blocked(self._board, self.task_id, args.get("kind"))
+        else:
+            record_completed(self._board, self.task_id, str(args.get("summary") or args.get("result") or ""))
+
+    def annotate_card(self, result: object, call_id: str) -> str | None:
+        """A `kanban_show` result with the reminder, or with word of the retired rulings that it mentions."""
+        if not self._settings.enabled or not (card := leading_json(result)):
+            return None
+        notes: dict[str, str] = {}
+        if self._pending and call_id == self._reminder_call:
+            notes["upheld_reminder"] = reminder(self._pending[-1].ruling_id)
+        if retired := retired_notices(self._board.log.inspect(), str(card.get("worker_context"))):
+            notes["upheld_retired"] = " ".join(retired)
+        return json.dumps({**notes, **card}, ensure_ascii=False) if notes else None
+
+    def remind(self, request: Any, response: Any, call: Mapping[str, Any]) -> None:
+        if self._pending and not self._reminder_call and self._settings.remind and self._is_running():
+            self._reminder_call = add_card_lookup(request, response, call)
+
+    def reminder_after_edits(self, session_id: str) -> str | None:
+        if self._pending and session_id in self._prompts and self._is_running():
+            return reminder(self._pending[-1].ruling_id)
+        return None
+
+    def restore(self) -> None:
+        """Put the vetoed question on the board if the worker is leaving its card unfinished."""
+        if not self._pending or not self._settings.restore or not self._is_running():
+            return
+        # Always `needs_input`: a `dependency` block would not wait for a person, and goal cards need a kind.
+        result = self.hermes.call("kanban_block", reason=restored_reason(self._pending), kind="needs_input")
+        if not result.get("ok"):
+            logger.error("upheld: the question of %s was not restored: %s", self.task_id, result.get("error"))
+            return
+        self._pending.clear()
+        record_blocked(self._board, self.task_id, "needs_input", restored=True)
+
+    def _is_mine(self, args: Mapping[str, Any]) -> bool:
+        return (args.get("task_id") or self.task_id) == self.task_id
+
+    def _is_running(self) -> bool:
+        """Whether this run still holds the card. If the board cannot say, assume so: Hermes checks again."""
+        task = self.hermes.call("kanban_show").get("task")
+        if not task:
+            return True
+        run = os.environ.get("HERMES_KANBAN_RUN_ID")
+        return task["status"] == "running" and (not run or run == str(task.get("current_run_id")))
+
+    def _has_open_parent(self) -> bool:
+        """If the board cannot say, assume so: a real wait must never be vetoed."""
+        shown = self.hermes.call("kanban_show")
+        if "unsatisfied_parents" in shown:
+            return bool(shown["unsatisfied_parents"])
+        return "parents" not in shown or any(
+            self.hermes.call("kanban_show", task_id=parent).get("task", {}).get("status")
+            not in ("done", "archived")
+            for parent in shown["parents"]
+        )

@@ -1,0 +1,131 @@
+"""Finding the rulings that a text is about, without looking at every ruling."""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from operator import itemgetter
+
+from ..ruling import Ruling
+from .lexicon import lexicon
+from .stems import root, stem
+from .terms import keys_of
+
+# How much a word of the ruling counts, by where it stands and by how it resembles a word of the text.
+_IN_ANSWER = 0.6
+_SYNONYM = 0.75
+_SAME_ROOT = 0.8
+_SAME_TOPIC = 0.35
+_MIN_LIKENESS = 0.3
+# Rare words go first, so on a very large board the words left over when this runs out tell little.
+_MAX_POSTINGS = 6000
+_MAX_SPELLINGS = 300
+_QUESTION_WORDS = frozenset(map(stem, ("who", "when", "where", "how", "not")))
+
+
+def _grams(key: str) -> set[str]:
+    padded = f" {key} "
+    return {padded[start : start + 3] for start in range(len(key))}
+
+
+class Index:
+    def __init__(self, rulings: Sequence[Ruling]) -> None:
+        self._questions = [keys_of(" ".join((each.question, *each.also, *each.keys))) for each in rulings]
+        self._answers = [keys_of(each.ruling) for each in rulings]
+        postings: dict[str, list[int]] = defaultdict(list)
+        for position, (question, answer) in enumerate(zip(self._questions, self._answers, strict=True)):
+            for key in question | answer:
+                postings[key].append(position)
+        self._postings = dict(postings)
+        self._resembling: dict[str, dict[str, float]] = {}
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._postings
+
+    def rarity(self, key: str) -> float:
+        # A small board cannot show which words are common, so the lexicon says.
+        common = 0.6 if key in lexicon().light or key in _QUESTION_WORDS else 1.0
+        return common * math.log(1 + (len(self._questions) + 5) / (len(self._postings.get(key, ())) + 0.5))
+
+    def rank(self, weights: Mapping[str, float], limit: int) -> list[tuple[int, float]]:
+        """Positions of the rulings most like a text, with a similarity from 0 to 1. `weights` are its keys."""
+        links = {key: self._resembles(key) for key in weights}
+        wanted: dict[str, float] = defaultdict(float)
+        for key, resembling in links.items():
+            for other, likeness in resembling.items():
+                wanted[other] = max(wanted[other], likeness * weights[key] * self.rarity(other))
+        rough: dict[int, float] = defaultdict(float)
+        budget = _MAX_POSTINGS
+        for key, weight in sorted(wanted.items(), key=lambda item: (-item[1], item[0])):
+            for position in self._postings[key][-budget:]:
+                rough[position] += weight
+            budget -= len(self._postings[key])
+            if budget <= 0:
+                break
+        shortlist = heapq.nlargest(3 * limit, rough.items(), key=itemgetter(1, 0))
+        sources: dict[str, list[tuple[str, float]]] = defaultdict(list)
+        for key, resembling in links.items():
+            for other, likeness in resembling.items():
+                sources[other].append((key, likeness * weights[key]))
+        size = math.sqrt(math.fsum((weight * self.rarity(key)) ** 2 for key, weight in weights.items()))
+        scored = [(position, self._similarity(position, sources, size)) for position, _ in shortlist]
+        return heapq.nlargest(limit, scored, key=itemgetter(1, 0))
+
+    def _similarity(
+        self, position: int, sources: Mapping[str, list[tuple[str, float]]], size: float
+    ) -> float:
+        """A cosine in which each word, on either side, is paired at most once."""
+        question = self._questions[position]
+        pairs = [
+            (weight * self.rarity(key) ** 2 * (1 if key in question else _IN_ANSWER), key, source)
+            for key in question | self._answers[position]
+            for source, weight in sources.get(key, ())
+        ]
+        shared, paired, used = 0.0, set(), set()
+        for weight, key, source in sorted(pairs, reverse=True):
+            if key not in paired and source not in used:
+                shared += weight
+                paired.add(key)
+                used.add(source)
+        own = math.sqrt(math.fsum(self.rarity(key) ** 2 for key in question))
+        return min(round(shared / (size * own), 6), 1.0) if size and own else 0.0
+
+    def _resembles(self, key: str) -> dict[str, float]:
+        """The board's words that `key` may stand for."""
+        if key not in self._resembling:
+            found = {} if len(key) < 3 or not key.isalpha() else self._spelled_like(key)
+            known = lexicon()
+            for synonym in (other for sense in known.senses.get(key, ()) for other in known.groups[sense]):
+                for part in synonym.split():
+                    if part in self._postings:
+                        found[part] = max(found.get(part, 0), _SYNONYM / len(synonym.split()))
+            for other in known.related.get(key, ()):
+                if other in self._postings:
+                    found[other] = max(found.get(other, 0), _SAME_TOPIC)
+            if key in self._postings:
+                found[key] = 1.0
+            self._resembling[key] = found
+        return self._resembling[key]
+
+    def _spelled_like(self, key: str) -> dict[str, float]:
+        """Typos, derived words and the same word in a related language."""
+        grams = _grams(key)
+        shared: Counter[str] = Counter()
+        for gram in grams:
+            shared.update(self._by_gram.get(gram, ())[:_MAX_SPELLINGS])
+        found = {}
+        for other, count in shared.items():
+            likeness = 2 * count / (len(key) + len(other))
+            if count > 1 and likeness >= _MIN_LIKENESS:
+                found[other] = _SAME_ROOT if root(key) == root(other) else likeness**1.5
+        return found
+
+    @cached_property
+    def _by_gram(self) -> dict[str, list[str]]:
+        by_gram: dict[str, list[str]] = defaultdict(list)
+        for key in sorted(self._postings):
+            if key.isalpha():
+                for gram in _grams(key):
+                    by_gram[gram].append(key)
+        return by_gram

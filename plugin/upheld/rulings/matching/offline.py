@@ -1,0 +1,182 @@
+"""The offline stage: rank the rulings, and veto only a restatement that nothing speaks against."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ...text import one_line
+from ..citations import RULING_ID, cited_ids, named_ids, quotes
+from ..ruling import Ruling
+from . import ask_checks, status_checks
+from .alignment import Alignment, Bag, Question, Speller, questions
+from .index import Index
+from .lexicon import translated_keys
+from .match import RELATED_SIMILARITY, Candidate, Match
+from .objection import CONFLICT, DECISIVE, SLIGHT, Objection
+from .terms import Term, keys_of, read
+
+MAX_REASON = 20_000
+"""Of a longer reason only the two ends are read, and it is never vetoed."""
+MAX_CANDIDATES = 12
+_EXAMINED = 3
+_MAX_ASK_TERMS = 80
+_MAX_SEARCH_KEYS = 150
+_STATUS_WEIGHT = 0.55
+_CITED_SIMILARITY = 0.4
+
+# "Yes, staging. Production needs approval." permits staging only.
+_RESERVATION = re.compile(
+    r";|(?<!\byes)(?<!\bno)[.!]\s|\b(?:but|not|never|except|unless|don't|otherwise|anything|as long as)\b|(?<=\w) no\b",
+    re.IGNORECASE,
+)
+_TICKET = re.compile(r"\(?(?:\b[A-Z]{2,10}-\d{2,}\b|#\d{2,}\b|\bt_[0-9a-f]{6,}\b)\)?")
+
+
+class _Examined(NamedTuple):
+    candidate: Candidate
+    doubt: float
+
+
+class Matcher:
+    """A board's active rulings, oldest first. Building one costs nothing until it is first used."""
+
+    def __init__(self, rulings: Sequence[Ruling]) -> None:
+        self.rulings = tuple(rulings)
+        self._saved: dict[str, list[Question]] = {}
+
+    def match(self, reason: str) -> Match:
+        if not self.rulings:
+            return Match("pass", reasons=("the board has no active ruling",))
+        cut = len(reason) > MAX_REASON
+        if cut:
+            reason = f"{reason[: MAX_REASON // 2]}\n{reason[-MAX_REASON // 2 :]}"
+        asked = questions(_without_ids(reason))
+        candidates, cited = self._candidates(reason, asked[-1])
+        if not candidates:
+            return Match("pass", reasons=("no ruling shares a word with the question",))
+        set_aside = set(named_ids(reason)) - set(cited_ids(reason))
+        examined = []
+        for candidate in candidates[:_EXAMINED]:
+            found = self._objections(reason, asked, candidate.ruling, candidate.ruling.id in cited)
+            if cut:
+                found.append(Objection(CONFLICT, f"the reason is longer than {MAX_REASON:,} characters"))
+            if candidate.ruling.id in set_aside and not found:
+                found.append(Objection(SLIGHT, "the worker sets this ruling aside without explaining why"))
+            texts = tuple(dict.fromkeys(objection.text for objection in sorted(found, reverse=True)))
+            examined.append(
+                _Examined(Candidate(candidate.ruling, candidate.similarity, texts), _doubt(found))
+            )
+        return _conclude(examined, candidates[_EXAMINED:], asked[-1])
+
+    def by_relevance(self, text: str, limit: int = 60) -> list[Ruling]:
+        """All rulings: up to `limit` that resemble `text`, best first, and then the rest, newest first."""
+        text = text[:MAX_REASON]
+        named = [self._by_id[id] for id in named_ids(text) if id in self._by_id]
+        ranked = self._index.rank(self._search_keys(read(text).terms, ()), limit)
+        return list(dict.fromkeys([*named, *(self.rulings[at] for at, _ in ranked), *reversed(self.rulings)]))
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.rulings)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Ruling]:
+        return {ruling.id: ruling for ruling in self.rulings}
+
+    @staticmethod
+    def _search_keys(asked: Sequence[Term], status: Sequence[Term]) -> dict[str, float]:
+        weights: dict[str, float] = {}
+        for terms, weight in ((asked, 1.0), (status, _STATUS_WEIGHT)):
+            for key in (key for term in terms for key in (term.key, term.phrase) if key):
+                if len(weights) < _MAX_SEARCH_KEYS:
+                    weights.setdefault(key, weight)
+        return weights
+
+    def _candidates(self, reason: str, asked: Question) -> tuple[list[Candidate], set[str]]:
+        """Rulings that resemble the reason, with those that it cites or quotes first; and the ids of those."""
+        terms = asked.everything.terms if asked.reading.guessed else asked.terms
+        keys = self._search_keys(terms, asked.status.terms)
+        if asked.is_foreign:
+            keys = dict.fromkeys(translated_keys(" ".join(asked.reading.asks)), 1.0) | keys
+        ranked = self._index.rank(keys, MAX_CANDIDATES)
+        similarity = {self.rulings[at]: score for at, score in ranked}
+        cited = [self._by_id[id] for id in cited_ids(reason) if id in self._by_id][:MAX_CANDIDATES]
+        cited += quotes(reason, list(similarity))
+        for ruling in similarity:
+            if ruling.keys and keys_of(" ".join(ruling.keys)) <= asked.everything.keys:
+                similarity[ruling] = max(similarity[ruling], RELATED_SIMILARITY)
+        for ruling in cited:
+            similarity[ruling] = max(similarity.get(ruling, 0.0), _CITED_SIMILARITY)
+        best_first = sorted(similarity, key=lambda ruling: -similarity[ruling])[:MAX_CANDIDATES]
+        return [Candidate(ruling, similarity[ruling]) for ruling in best_first], {
+            ruling.id for ruling in cited
+        }
+
+    def _objections(self, reason: str, asked: list[Question], ruling: Ruling, cited: bool) -> list[Objection]:
+        """The objections to whichever wording of the ruling fits best."""
+        wordings = (ruling.question, *ruling.also)
+        if any(
+            _words(wording) == _words(reason) for wording in wordings if abs(len(wording) - len(reason)) < 40
+        ):
+            return []
+        # The card's own ticket number says nothing, unless the ruling was about a ticket.
+        if _TICKET.search(reason) and not _TICKET.search(ruling.question):
+            asked = questions(_without_ids(_TICKET.sub(" ", reason)))
+        granted = read(_RESERVATION.split(ruling.ruling, maxsplit=1)[0]).terms
+        answer = Bag(term for term in granted if term.key != "not")
+        speller = Speller(self._index)
+        alignments = [
+            Alignment(question, saved, answer, speller, cited)
+            for wording in wordings
+            for saved in self._readings(wording)
+            for question in asked
+            if max(len(question.terms), len(saved.terms)) <= _MAX_ASK_TERMS
+        ]
+        checks = (*ask_checks.CHECKS, *status_checks.CHECKS)
+        found = ([objection for check in checks for objection in check(each)] for each in alignments)
+        return min(found, key=_doubt, default=[Objection(CONFLICT, "the question is too long to compare")])
+
+    def _readings(self, wording: str) -> list[Question]:
+        if wording not in self._saved:
+            # Of a saved question made of plain statements, the last is the likeliest ask.
+            self._saved[wording] = questions(_without_ids(wording))[-1:]
+        return self._saved[wording]
+
+
+def _without_ids(text: str) -> str:
+    return RULING_ID.sub("ruling", text)
+
+
+def _words(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip("?.! ")
+
+
+def _doubt(objections: Sequence[Objection]) -> float:
+    return sum(objection.weight for objection in objections)
+
+
+def _conclude(examined: list[_Examined], others: list[Candidate], asked: Question) -> Match:
+    best = min(examined, key=lambda each: each.doubt)
+    if best.doubt >= DECISIVE:
+        best = examined[0]
+    ruling = best.candidate.ruling
+    ordered = (best.candidate, *(each.candidate for each in examined if each is not best), *others)
+    confidence = DECISIVE / (DECISIVE + best.doubt)
+    reasons = tuple(f"asks: {one_line(ask, 200)}" for ask in asked.reading.asks[:3])
+    rivals = [
+        each.candidate.ruling.id
+        for each in examined
+        if each.doubt < min(best.doubt + SLIGHT, DECISIVE)
+        and _words(each.candidate.ruling.ruling) != _words(ruling.ruling)
+    ]
+    if rivals:
+        why = f"{ruling.id} and {rivals[0]} fit equally well and give different answers"
+        return Match("suggest", ordered, (*reasons, why), min(confidence, 0.5))
+    if best.doubt < DECISIVE:
+        why = f"restates {ruling.id}, with no conflict of object, environment, amount, action or exception"
+        return Match("veto", ordered, (*reasons, why), confidence)
+    if best.candidate.similarity < RELATED_SIMILARITY:
+        return Match("pass", ordered, (*reasons, "no ruling is close to the question"), confidence)
+    why = f"{ruling.id} is related but may not settle it: {'; '.join(best.candidate.objections[:3])}"
+    return Match("suggest", ordered, (*reasons, why), confidence)

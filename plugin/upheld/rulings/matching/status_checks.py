@@ -1,0 +1,137 @@
+"""Objections from the rest of the reason: the same sentence can be asked about a different case."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from .alignment import Alignment, Bag
+from .lexicon import lexicon
+from .objection import (
+    CONFLICT,
+    DECISIVE,
+    MINOR,
+    SERIOUS,
+    SLIGHT,
+    Objection,
+    form,
+    nature,
+    points_back,
+    quoted,
+)
+from .terms import Term, read
+
+_EXCEPTION = re.compile(
+    r"\b(?:an exception|exception (?:to|from|for|here)|exempt\w*|overrid\w+|overrul\w+|deviat\w+|depart from"
+    r"|reconsider\w*|revisit\w*|(?:just )?this (?:once|one time)|special case|after all|anyway(?=\?)|despite|regardless"
+    r"|nevertheless|(?:ignore|disregard|ignoring) (?:the |that |this )?(?:rul|precedent|earlier)\w*|ausnahme\w*)\b",
+    re.IGNORECASE,
+)
+_OTHER_CASE = re.compile(
+    r"\b(?:(?:a|the|our|is|are|entirely) (?:separate|different)(?! (?:card|ticket|task|pr|branch|commit|file|issue)\b)|unlike|rather than (?:our|ours|the)"
+    r"|(?:not|isn't|aren't) (?:our|ours|the usual|one of|for (?:our|the))|, not (?:an?|the|our)"
+    r"|(?:its|their|his|her|'s) own|turn(?:s|ed) out (?:to|that)|(?:has|have) since"
+    r"|belongs? to another|this (?:one|card|task|ticket|request|batch) is(?:n't| not)? (?:for|about))\b|ではなく",
+    re.IGNORECASE,
+)
+_TROUBLE = re.compile(r"\b(?:but|however|though|no longer|any ?more|note that|this time)\b", re.IGNORECASE)
+_SETBACK = re.compile(
+    r"\b(?:differs?|unfortunately|sadly|heads up|on leave|(?:legal|litigation) hold|hold notice|used up|recalled|banned"
+    r"|(?:was|were|been|is|are) (?:now )?(?:suspended|revoked|withdrawn|cancell?ed|terminated|frozen|compromised|lapsed)"
+    r"|withdrew|terminated|revoked|lapsed|expired (?:last|yesterday|on|this)|refused|objected|forbids?|prohibits?)\b",
+    re.IGNORECASE,
+)
+_ADDRESSED = re.compile(
+    r"\b(?:also|too|as well|separately|additionally|you|your|someone|somebody|please|while)\b", re.I
+)
+_CURRENCIES = "$€£¥₹"
+
+
+def exceptions(a: Alignment) -> Iterator[Objection]:
+    saved = a.saved.text.lower()
+    for pattern, weight, meaning in (
+        (_EXCEPTION, DECISIVE, "asks for an exception"),
+        (_OTHER_CASE, DECISIVE, "describes another case"),
+        (_SETBACK, DECISIVE if form(a.saved) == "yes or no" else MINOR, "reports a setback"),
+        (_TROUBLE, SLIGHT, "reports a complication"),
+    ):
+        if cue := next(
+            (cue[0] for cue in pattern.finditer(a.asked.text) if cue[0].lower() not in saved), None
+        ):
+            yield Objection(weight, f'{meaning} ("{cue}")')
+
+
+def further_requests(a: Alignment) -> Iterator[Objection]:
+    """A veto would lose the second half of a block that asks two things."""
+    if a.asked.reading.guessed and not a.saved.reading.guessed:
+        yield Objection(MINOR, "no sentence is clearly the question")
+    if a.unpaired and len(a.asked.reading.asks) > len(a.saved.reading.asks):
+        yield Objection(SERIOUS, "asks more than one thing")
+    elif a.unpaired and a.asked.words.count("and") > a.saved.words.count("and"):
+        yield Objection(SERIOUS, 'joins something else on with "and"')
+    if {"too", "also"} & {*a.asked.words[1:]} - {*a.saved.words}:
+        yield Objection(DECISIVE, "asks for something on top of the ruling")
+    ruling = Bag((*a.saved.everything.terms, *a.answer.terms))
+    for need in a.asked.reading.needs:
+        if new := [
+            term for term in read(need).terms if nature(term) != "light" and not a.speller.found(term, ruling)
+        ]:
+            yield Objection(DECISIVE if _ADDRESSED.search(need) else MINOR, f"may also need {quoted(new)}")
+
+
+def saved_circumstances(a: Alignment) -> Iterator[Objection]:
+    """A saved question may have taken its subject from the sentences around it."""
+    if a.cited and not a.asked.terms:
+        return
+    lost = [term for term in a.saved.status.terms if not a.speller.found(term, a.asked.everything)]
+    leans = points_back(a.saved) or len(a.saved.terms) < 3
+    vital = [
+        term
+        for term in lost
+        if (term.key in a.answer.keys and nature(term) != "light" and not a.cited)
+        or (leans and nature(term) in ("name", "environment"))
+    ]
+    if vital:
+        yield Objection(DECISIVE, f"the ruling was about {quoted(vital)}")
+    elif leans and lost and not any(a.speller.found(term, a.saved.status) for term in a.unpaired):
+        yield Objection(
+            MINOR * sum(nature(term) != "light" for term in lost), f"the ruling was about {quoted(lost)}"
+        )
+
+
+def asked_circumstances(a: Alignment) -> Iterator[Objection]:
+    status = a.asked.status.terms
+    if not status:
+        return
+    if points_back(a.asked) and not points_back(a.saved):
+        yield Objection(MINOR if a.dropped else SLIGHT, "the question points at something in the status")
+    places = lexicon().places
+    named = places & {*a.saved.everything.senses}
+    if named and not any(term.senses & named for term in a.asked.terms):
+        others = [term for term in status if term.senses & places and not term.senses & named]
+        if others:
+            yield Objection(DECISIVE, f"the status names another environment, {quoted(others)}")
+    if form(a.saved) in ("yes or no", "fragment"):
+        limits = _amounts((*a.saved.terms, *a.answer.terms))
+        asked = _amounts(a.asked.terms)
+        for unit, amount in _amounts(status).items():
+            if unit in limits and unit not in asked and amount > limits[unit]:
+                yield Objection(
+                    CONFLICT, f"the status names {amount:g} ({unit}), above the ruling's {limits[unit]:g}"
+                )
+
+
+def _amounts(terms: Sequence[Term]) -> dict[str, float]:
+    """The largest amount of each unit."""
+    amounts: dict[str, float] = {}
+    for at, term in enumerate(terms):
+        if not term.is_number:
+            continue
+        priced = at > 0 and terms[at - 1].key in _CURRENCIES
+        if priced or at + 1 < len(terms):
+            unit = terms[at - 1 if priced else at + 1].key
+            with suppress(ValueError):  # A version or a time of day.
+                amounts[unit] = max(amounts.get(unit, 0), float(term.key))
+    return amounts
+
+
+CHECKS = (exceptions, further_requests, saved_circumstances, asked_circumstances)

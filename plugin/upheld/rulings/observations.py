@@ -1,0 +1,78 @@
+"""What happened on a board: vetoes, citations and reliance, for `stats` and `cited-by`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from ..storage import Journal, now
+
+FORMAT = 1
+
+Event = Literal[
+    "veto",  # A block was refused.
+    "uncited",  # A block went through because the card had used its vetoes.
+    "justification",  # A block went through with an explanation.
+    "suggestion",  # A block went through with related rulings attached.
+    "unmatched",  # A block went through with no related ruling.
+    "citation",  # A block's reason cited a ruling; `veto` says whether it was refused.
+    "blocked",  # A block reached the board; has `kind` and `restored`.
+    "relied",  # A completed card's summary cited a ruling as followed.
+]
+
+
+def _totals_of(record: dict[str, Any]) -> list[str] | None:
+    event, ids = record.get("event"), record.get("ids")
+    if not isinstance(ids, list):
+        return None
+    if not all(
+        isinstance(text, str) for text in (event, record.get("task_id"), record.get("created_at"), *ids)
+    ):
+        return None
+    if event == "blocked":
+        return [f"blocked:{record.get('kind')}"]
+    if event == "citation":
+        return [] if record.get("veto") else ["citation"]
+    return [str(event), *(f"hit:{id}" for id in ids)]
+
+
+class Observations:
+    def __init__(self, folder: Path, board: str) -> None:
+        self._journal = Journal(folder, FORMAT, _totals_of)
+        self._board = board
+
+    def add(self, event: Event, task_id: str, ids: Sequence[str] = (), **details: object) -> None:
+        record = {"board": self._board, "event": event, "task_id": task_id, "ids": list(ids)}
+        self._journal.append({**record, "created_at": now(), **details})
+
+    def of(self, event: Event) -> Iterator[dict[str, Any]]:
+        """Observations of one kind, oldest first."""
+        return (record for record in self._journal.records(f'"{event}"'.encode()) if record["event"] == event)
+
+    def citing(self, id: str) -> list[dict[str, str]]:
+        """Each completion and block that cited the ruling, oldest first."""
+        return [
+            {name: record[name] for name in ("task_id", "event", "created_at")}
+            for record in self._journal.records(f'"{id}"'.encode())
+            if record["event"] in ("relied", "citation") and id in record["ids"]
+        ]
+
+    def relied_on(self, id: str) -> list[str]:
+        """The distinct completed cards that followed the ruling."""
+        return list(dict.fromkeys(each["task_id"] for each in self.citing(id) if each["event"] == "relied"))
+
+    def stats(self) -> dict[str, object]:
+        """Counts of attempts, not of distinct questions."""
+        totals = self._journal.totals()
+        hits = {name.removeprefix("hit:"): count for name, count in totals.items() if name.startswith("hit:")}
+        return {
+            "board": self._board,
+            "needs_input_blocks": totals["blocked:needs_input"],
+            "gated_vetoes": totals["veto"],
+            "passes_with_citation": totals["citation"],
+            "passes_with_justification": totals["justification"],
+            "unmatched_passes": totals["unmatched"],
+            "uncited_passes": totals["uncited"],
+            "unclassified_blocks": totals["blocked:None"],
+            "ruling_hits": dict(sorted(hits.items(), key=lambda hit: (len(hit[0]), hit[0]))),
+            "invalid_event_lines": totals[Journal.INVALID],
+        }

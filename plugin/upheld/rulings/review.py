@@ -1,0 +1,91 @@
+"""What a worker's blocks and completion do to the store."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..storage import StoreError, now
+from .board import Board
+from .cards import Veto
+from .citations import cited_ids
+from .gate import Block, Decision, decide, exemption
+from .log import Rulings
+from .matching import MAX_REASON, AskModel
+from .messages import card_note, veto_message, with_note
+from .observations import Event
+from .prompt import retired_notices
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Review:
+    """What the host should do with a block. With no field set, it goes through untouched."""
+
+    reason: str | None = None
+    """The reason to put on the card in place of the worker's."""
+    refusal: str | None = None
+    """The message that refuses the block."""
+    veto: Veto | None = None
+
+
+def review_block(
+    board: Board, task_id: str, block: Block, *, advisory: bool, judge: AskModel | None
+) -> Review:
+    """Decide on a block and record it. Raises rather than veto a question that could not be saved."""
+    if exemption(block):
+        return Review()
+    rulings = board.log.read()
+    if not rulings.added:
+        return Review()
+    earlier = len(board.vetoes.of(task_id))
+    decision = decide(block, rulings.matcher, earlier_vetoes=earlier, advisory=advisory, judge=judge)
+    ruling = decision.match.ruling
+    if ruling and decision.outcome == "veto":
+        veto = Veto(task_id, block.reason, block.kind, ruling.id, now())
+        if board.vetoes.add(veto):
+            _observe_decision(board, task_id, block, decision, rulings)
+            return Review(refusal=veto_message(ruling), veto=veto)
+        decision = replace(decision, passage="capped")  # A parallel call took the last veto.
+    _observe_decision(board, task_id, block, decision, rulings)
+    notes = [card_note(decision, len(rulings.active)), *retired_notices(rulings, block.reason[:MAX_REASON])]
+    return Review(reason=with_note(block.reason, "\n".join(notes)))
+
+
+def record_blocked(board: Board, task_id: str, kind: str | None, *, restored: bool = False) -> None:
+    _observe(board, "blocked", task_id, kind=kind, restored=restored)
+    board.vetoes.settle(task_id)
+
+
+def record_completed(board: Board, task_id: str, summary: str) -> None:
+    if relied := _active_citations(summary, board.log.inspect()):
+        _observe(board, "relied", task_id, relied)
+    board.vetoes.settle(task_id)
+
+
+def _active_citations(text: str, rulings: Rulings) -> list[str]:
+    active = {ruling.id for ruling in rulings.active}
+    return [id for id in cited_ids(text[:MAX_REASON]) if id in active]
+
+
+def _observe_decision(board: Board, task_id: str, block: Block, decision: Decision, rulings: Rulings) -> None:
+    match = decision.match
+    vetoed = decision.outcome == "veto"
+    event: Event = "suggestion" if match.related else "unmatched"
+    if vetoed:
+        event = "veto"
+    elif decision.passage == "explained":
+        event = "justification"
+    elif decision.passage == "capped":
+        event = "uncited"
+    ids = [match.ruling.id] if match.ruling else [ruling.id for ruling in match.related]
+    _observe(board, event, task_id, ids, stage=match.stage)
+    if cited := _active_citations(block.reason, rulings):
+        _observe(board, "citation", task_id, cited, veto=vetoed)
+
+
+def _observe(board: Board, event: Event, task_id: str, ids: Sequence[str] = (), **details: object) -> None:
+    try:
+        board.observations.add(event, task_id, ids, **details)
+    except StoreError as error:  # Statistics must never change a decision.
+        logger.warning("upheld: an observation was lost: %s", error)

@@ -1,0 +1,23 @@
+"""A person's answer to a worker's question, kept for the whole board."""
+
+from dataclasses import dataclass
+
+
+class RulingError(Exception):
+    """A request about rulings was refused. The message says why, in words for the person."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    id: str
+    question: str
+    ruling: str
+    """The answer."""
+    keys: tuple[str, ...] = ()
+    """Words that, all present, make this ruling a candidate. They never cause a veto."""
+    also: tuple[str, ...] = ()
+    """Other wordings of the question."""
+
+    def shown(self) -> dict[str, str]:
+        """The fields that a model may see."""
+        return {"id": self.id, "question": self.question, "ruling": self.ruling}
