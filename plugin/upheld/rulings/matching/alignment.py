@@ -83,8 +83,9 @@ class Speller:
         self._known = lexicon()
 
     def same(self, term: Term, other: Term) -> bool:
-        if term.key == other.key:  # "Roll out" is not "roll back".
-            return not (term.phrase and other.phrase) or not term.senses.isdisjoint(other.senses)
+        if term.key == other.key:  # "Roll out" is not "roll back", nor "how" "how many".
+            phrased = (term.phrase and other.phrase) or term.key == "how"
+            return not phrased or not term.senses.isdisjoint(other.senses)
         if not term.senses.isdisjoint(other.senses):
             return True
         if term.word[0] != other.word[0] or term.is_number or other.is_number:
@@ -164,9 +165,8 @@ class Alignment:
     def unasked(self) -> list[Term]:
         """Saved terms that the asking sentences lack."""
         rest = _unpaired(self.saved.terms, {j for _, j in self.pairs})
-        return [
-            term for term in rest if not any(self.speller.same(term, other) for other in self.asked.terms)
-        ]
+        asked = {term.key for term in self.asked.terms}
+        return [term for term in rest if term.key not in asked or term.phrase]
 
     @cached_property
     def dropped(self) -> list[Term]:

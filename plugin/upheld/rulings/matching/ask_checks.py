@@ -1,11 +1,23 @@
 """Objections from the asking sentences: is this the saved question, in other words at most?"""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from .alignment import Alignment, Bag
 from .lexicon import lexicon
-from .objection import CONFLICT, DECISIVE, MINOR, SERIOUS, SLIGHT, Objection, form, nature, quoted
+from .objection import (
+    CONFLICT,
+    DECISIVE,
+    MINOR,
+    SERIOUS,
+    SLIGHT,
+    Objection,
+    form,
+    nature,
+    points_back,
+    quoted,
+)
 from .stems import stem
 from .terms import Term
 
@@ -29,7 +41,17 @@ _WIDENING = frozenset(
         ),
     )
 )
-_OPPOSITES = (("up", "down"), ("on", "off"), ("in", "out"), ("into", "out"), ("out", "back"), ("up", "off"))
+_LIMITING = ("before", "after", "only", "first", "single", "minus")
+_IDENTIFIER = re.compile(r"[^\W_]+(?:[._][^\W_]+)+")
+_OPPOSITES = (
+    ("up", "down"),
+    ("on", "off"),
+    ("in", "out"),
+    ("into", "out"),
+    ("out", "back"),
+    ("up", "off"),
+    ("for", "against"),
+)
 
 
 def added_terms(a: Alignment) -> Iterator[Objection]:
@@ -47,7 +69,7 @@ def added_terms(a: Alignment) -> Iterator[Objection]:
         elif a.speller.found(term, a.saved.status) or (may_quote_answer and a.speller.found(term, a.answer)):
             if kind in _NEVER_ADDED and any(nature(other) == kind for other in replaced):
                 yield Objection(CONFLICT, f"another {kind}: {quoted([term])} in place of {quoted(replaced)}")
-        elif kind in _NEVER_ADDED:
+        elif kind in _NEVER_ADDED and not (is_choice and kind == "question word"):
             yield Objection(CONFLICT, f"adds the {kind} {quoted([term])}")
         elif term.key in _WIDENING:
             yield Objection(CONFLICT, f"changes the reach with {quoted([term])}")
@@ -80,7 +102,8 @@ def _same_options(a: Alignment) -> bool:
 def _options(terms: Sequence[Term]) -> list[range]:
     """Roughly, the terms on each side of "or"."""
     at = next((at for at, term in enumerate(terms) if term.role == "or"), 0)
-    return [range(max(at - 2, 0), at), range(at, at + 2)] if at else []
+    end = at + 1 + (at + 1 < len(terms) and terms[at + 1].role == "or")
+    return [range(max(at - 2, 0), at), range(at, end)] if at else []
 
 
 def _changes_subject(a: Alignment, added: Term) -> bool:
@@ -143,9 +166,11 @@ def dropped_terms(a: Alignment) -> Iterator[Objection]:
     for term in _once_per_phrase(a.dropped):
         if (kind := nature(term)) in ("environment", "amount"):
             yield Objection(DECISIVE, f"does not name the ruling's {kind} {quoted([term])}")
-    size = sum(_size(term) for term in a.saved.terms) or 1
-    dropped = sum(_size(term) for term in a.dropped) / size
-    elsewhere = sum(_size(term) for term in a.unasked) / size - dropped
+    if form(a.saved) == "yes or no" and (limits := _lost_limits(a)):
+        yield Objection(DECISIVE, f"the permission was limited by {quoted(limits)}")
+    size = sum(_size(a, term) for term in a.saved.terms) or 1
+    dropped = sum(_size(a, term) for term in a.dropped) / size
+    elsewhere = sum(_size(a, term) for term in a.unasked) / size - dropped
     # With no status around it, a clipped question has nothing else that it could mean.
     alone = not a.asked.status.terms
     if dropped:
@@ -154,7 +179,7 @@ def dropped_terms(a: Alignment) -> Iterator[Objection]:
         )
     if elsewhere > 0:
         in_status = [term for term in a.unasked if term not in a.dropped]
-        yield Objection(elsewhere * 0.8, f"has {quoted(in_status)} only outside the asking sentence")
+        yield Objection(elsewhere * 0.6, f"has {quoted(in_status)} only outside the asking sentence")
     if len(a.pairs) < 2 and (a.unasked or a.unpaired or not a.pairs):
         yield Objection(
             (SERIOUS if a.dropped or a.unpaired else SLIGHT) if a.pairs else CONFLICT,
@@ -162,8 +187,28 @@ def dropped_terms(a: Alignment) -> Iterator[Objection]:
         )
 
 
-def _size(term: Term) -> float:
+def _size(a: Alignment, term: Term) -> float:
+    """How much of the saved question `term` is."""
+    options = [a.saved.terms[at] for option in _options(a.saved.terms) for at in option]
+    if term in options and form(a.asked) in ("open", "fragment"):
+        return 0.2  # "Which format?" is "CSV or Parquet?".
     return 0.3 if nature(term) in ("light", "question word") else 1.0
+
+
+def _lost_limits(a: Alignment) -> list[Term]:
+    """Dropped terms that narrowed a permission: a condition, a qualifier, or the end of a file's name."""
+    saved, paired = a.saved.terms, {j for _, j in a.pairs}
+    in_names = {part for name in _IDENTIFIER.findall(a.saved.text.lower()) for part in re.split("[._]", name)}
+    clipped = form(a.asked) == "fragment"
+
+    def is_limit(at: int, term: Term) -> bool:
+        if term not in a.dropped:  # The status may name a destination only to say that it is done with.
+            return term.is_name and term.role == "to" and not points_back(a.asked)
+        if term.word in _LIMITING or (term.word in in_names and at - 1 in paired):
+            return True
+        return not clipped and (term.role == "if" or (term.word.endswith("ed") and at > 0))
+
+    return [term for at, term in enumerate(saved) if term in a.unasked and is_limit(at, term)]
 
 
 def question_form(a: Alignment) -> Iterator[Objection]:
@@ -193,8 +238,17 @@ def direction(a: Alignment) -> Iterator[Objection]:
         for one, other in (pair, pair[::-1]):
             if one in asked - saved and other in saved - asked and _follows_same_word(a, one, other):
                 yield Objection(CONFLICT, f'says "{one}" where the ruling says "{other}"')
+    if "off" in asked - saved and any(term.key in ("keep", "leav", "tak") for term in a.unpaired):
+        yield Objection(DECISIVE, 'turns the question round with "off"')
+    for term in a.unpaired:
+        if opposed := [other for other in a.unasked if other.key in lexicon().opposites.get(term.key, ())]:
+            yield Objection(CONFLICT, f"{quoted([term])} is the opposite of the ruling's {quoted(opposed)}")
     pairs = [(a.asked.terms[i], a.saved.terms[j]) for i, j in a.pairs]
-    if turned := [one for one, other in pairs if {one.role, other.role} == {"to", "from"}]:
+    if stepped := [one for one, other in pairs if one.is_number and {one.role, other.role} == {"to", "by"}]:
+        yield Objection(CONFLICT, f'swaps "to" and "by" for {quoted(stepped)}')
+    kept = {one.role for one, other in pairs if one.role == other.role}
+    turned = [one for one, other in pairs if {one.role, other.role} == {"to", "from"}]
+    if turned and not {"to", "from"} <= kept:
         yield Objection(CONFLICT, f'swaps "to" and "from" for {quoted(turned)}')
     elif form(a.saved) != "choice" and (swapped := _swapped(a)):
         yield Objection(CONFLICT, f"{quoted(swapped)} have changed places")
@@ -202,7 +256,7 @@ def direction(a: Alignment) -> Iterator[Objection]:
 
 def _follows_same_word(a: Alignment, one: str, other: str) -> bool:
     """ "On" and "in" are mostly prepositions. They turn a verb only close behind it."""
-    if not {one, other} & {"on", "in", "into"}:
+    if not {one, other} & {"on", "in", "into", "for"}:
         return True
     words = [
         question.words[: question.words.index(small)][-4:]

@@ -4,7 +4,7 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import itemgetter
 
 from ..ruling import Ruling
@@ -21,6 +21,7 @@ _MIN_LIKENESS = 0.3
 # Rare words go first, so on a very large board the words left over when this runs out tell little.
 _MAX_POSTINGS = 6000
 _MAX_SPELLINGS = 300
+_CACHED_KEYS = 20_000
 _QUESTION_WORDS = frozenset(map(stem, ("who", "when", "where", "how", "not")))
 
 
@@ -38,12 +39,14 @@ class Index:
             for key in question | answer:
                 postings[key].append(position)
         self._postings = dict(postings)
-        self._resembling: dict[str, dict[str, float]] = {}
+        # Bounded, since the keys come from whatever workers write.
+        self.rarity = lru_cache(_CACHED_KEYS)(self._rarity)
+        self._resembles = lru_cache(_CACHED_KEYS)(self._find_resembling)
 
     def __contains__(self, key: object) -> bool:
         return key in self._postings
 
-    def rarity(self, key: str) -> float:
+    def _rarity(self, key: str) -> float:
         # A small board cannot show which words are common, so the lexicon says.
         common = 0.6 if key in lexicon().light or key in _QUESTION_WORDS else 1.0
         return common * math.log(1 + (len(self._questions) + 5) / (len(self._postings.get(key, ())) + 0.5))
@@ -91,22 +94,18 @@ class Index:
         own = math.sqrt(math.fsum(self.rarity(key) ** 2 for key in question))
         return min(round(shared / (size * own), 6), 1.0) if size and own else 0.0
 
-    def _resembles(self, key: str) -> dict[str, float]:
+    def _find_resembling(self, key: str) -> dict[str, float]:
         """The board's words that `key` may stand for."""
-        if key not in self._resembling:
-            found = {} if len(key) < 3 or not key.isalpha() else self._spelled_like(key)
-            known = lexicon()
-            for synonym in (other for sense in known.senses.get(key, ()) for other in known.groups[sense]):
-                for part in synonym.split():
-                    if part in self._postings:
-                        found[part] = max(found.get(part, 0), _SYNONYM / len(synonym.split()))
-            for other in known.related.get(key, ()):
-                if other in self._postings:
-                    found[other] = max(found.get(other, 0), _SAME_TOPIC)
-            if key in self._postings:
-                found[key] = 1.0
-            self._resembling[key] = found
-        return self._resembling[key]
+        known = lexicon()
+        found = self._spelled_like(key) if len(key) >= 3 and key.isalpha() else {}
+        meant = [(other, _SAME_TOPIC) for other in known.related.get(key, ())]
+        for sense in known.senses.get(key, ()):
+            for synonym in map(str.split, known.groups[sense]):
+                meant += [(part, _SYNONYM / len(synonym)) for part in synonym]
+        for other, likeness in (*meant, (key, 1.0)):
+            if other in self._postings:
+                found[other] = max(found.get(other, 0), likeness)
+        return found
 
     def _spelled_like(self, key: str) -> dict[str, float]:
         """Typos, derived words and the same word in a related language."""

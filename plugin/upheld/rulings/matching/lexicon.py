@@ -47,13 +47,16 @@ class Lexicon:
             stem(entry.partition(" ")[0]) for entry in self.filler if " " in entry
         ) | frozenset(key.partition(" ")[0] for key in self.senses if " " in key)
 
+        self.opposites = {
+            key: frozenset(keys) - {key} for keys in map(_keys, _lines("opposites")) for key in keys
+        }
         self.related: dict[str, set[str]] = defaultdict(set)
         for topic in map(_keys, _lines("related")):
             for key in topic:
                 self.related[key].update(topic)
 
     def knows(self, key: str) -> bool:
-        return key in self.senses or key in self.light
+        return key in self.senses or key in self.light or key in self.opposites
 
 
 @cache

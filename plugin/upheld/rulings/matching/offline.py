@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...text import one_line
 from ..citations import RULING_ID, cited_ids, named_ids, quotes
 from ..ruling import Ruling
-from . import ask_checks, status_checks
+from . import ask_checks, cues, status_checks
 from .alignment import Alignment, Bag, Question, Speller, questions
 from .index import Index
 from .lexicon import translated_keys
@@ -25,11 +25,6 @@ _MAX_SEARCH_KEYS = 150
 _STATUS_WEIGHT = 0.55
 _CITED_SIMILARITY = 0.4
 
-# "Yes, staging. Production needs approval." permits staging only.
-_RESERVATION = re.compile(
-    r";|(?<!\byes)(?<!\bno)[.!]\s|\b(?:but|not|never|except|unless|don't|otherwise|anything|as long as)\b|(?<=\w) no\b",
-    re.IGNORECASE,
-)
 _TICKET = re.compile(r"\(?(?:\b[A-Z]{2,10}-\d{2,}\b|#\d{2,}\b|\bt_[0-9a-f]{6,}\b)\)?")
 
 
@@ -57,7 +52,8 @@ class Matcher:
             return Match("pass", reasons=("no ruling shares a word with the question",))
         set_aside = set(named_ids(reason)) - set(cited_ids(reason))
         examined = []
-        for candidate in candidates[:_EXAMINED]:
+        close = [each for each in candidates[:_EXAMINED] if each.similarity >= candidates[0].similarity / 2]
+        for candidate in close:
             found = self._objections(reason, asked, candidate.ruling, candidate.ruling.id in cited)
             if cut:
                 found.append(Objection(CONFLICT, f"the reason is longer than {MAX_REASON:,} characters"))
@@ -67,7 +63,7 @@ class Matcher:
             examined.append(
                 _Examined(Candidate(candidate.ruling, candidate.similarity, texts), _doubt(found))
             )
-        return _conclude(examined, candidates[_EXAMINED:], asked[-1])
+        return _conclude(examined, candidates[len(close) :], asked[-1])
 
     def by_relevance(self, text: str, limit: int = 60) -> list[Ruling]:
         """All rulings: up to `limit` that resemble `text`, best first, and then the rest, newest first."""
@@ -123,7 +119,7 @@ class Matcher:
         # The card's own ticket number says nothing, unless the ruling was about a ticket.
         if _TICKET.search(reason) and not _TICKET.search(ruling.question):
             asked = questions(_without_ids(_TICKET.sub(" ", reason)))
-        granted = read(_RESERVATION.split(ruling.ruling, maxsplit=1)[0]).terms
+        granted = read(cues.RESERVATION.split(ruling.ruling, maxsplit=1)[0]).terms
         answer = Bag(term for term in granted if term.key != "not")
         speller = Speller(self._index)
         alignments = [

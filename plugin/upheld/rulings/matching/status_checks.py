@@ -1,9 +1,9 @@
 """Objections from the rest of the reason: the same sentence can be asked about a different case."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from . import cues
 from .alignment import Alignment, Bag
 from .lexicon import lexicon
 from .objection import (
@@ -20,39 +20,16 @@ from .objection import (
 )
 from .terms import Term, read
 
-_EXCEPTION = re.compile(
-    r"\b(?:an exception|exception (?:to|from|for|here)|exempt\w*|overrid\w+|overrul\w+|deviat\w+|depart from"
-    r"|reconsider\w*|revisit\w*|(?:just )?this (?:once|one time)|special case|after all|anyway(?=\?)|despite|regardless"
-    r"|nevertheless|(?:ignore|disregard|ignoring) (?:the |that |this )?(?:rul|precedent|earlier)\w*|ausnahme\w*)\b",
-    re.IGNORECASE,
-)
-_OTHER_CASE = re.compile(
-    r"\b(?:(?:a|the|our|is|are|entirely) (?:separate|different)(?! (?:card|ticket|task|pr|branch|commit|file|issue)\b)|unlike|rather than (?:our|ours|the)"
-    r"|(?:not|isn't|aren't) (?:our|ours|the usual|one of|for (?:our|the))|, not (?:an?|the|our)"
-    r"|(?:its|their|his|her|'s) own|turn(?:s|ed) out (?:to|that)|(?:has|have) since"
-    r"|belongs? to another|this (?:one|card|task|ticket|request|batch) is(?:n't| not)? (?:for|about))\b|ではなく",
-    re.IGNORECASE,
-)
-_TROUBLE = re.compile(r"\b(?:but|however|though|no longer|any ?more|note that|this time)\b", re.IGNORECASE)
-_SETBACK = re.compile(
-    r"\b(?:differs?|unfortunately|sadly|heads up|on leave|(?:legal|litigation) hold|hold notice|used up|recalled|banned"
-    r"|(?:was|were|been|is|are) (?:now )?(?:suspended|revoked|withdrawn|cancell?ed|terminated|frozen|compromised|lapsed)"
-    r"|withdrew|terminated|revoked|lapsed|expired (?:last|yesterday|on|this)|refused|objected|forbids?|prohibits?)\b",
-    re.IGNORECASE,
-)
-_ADDRESSED = re.compile(
-    r"\b(?:also|too|as well|separately|additionally|you|your|someone|somebody|please|while)\b", re.I
-)
 _CURRENCIES = "$€£¥₹"
 
 
 def exceptions(a: Alignment) -> Iterator[Objection]:
     saved = a.saved.text.lower()
     for pattern, weight, meaning in (
-        (_EXCEPTION, DECISIVE, "asks for an exception"),
-        (_OTHER_CASE, DECISIVE, "describes another case"),
-        (_SETBACK, DECISIVE if form(a.saved) == "yes or no" else MINOR, "reports a setback"),
-        (_TROUBLE, SLIGHT, "reports a complication"),
+        (cues.EXCEPTION, DECISIVE, "asks for an exception"),
+        (cues.OTHER_CASE, DECISIVE, "describes another case"),
+        (cues.SETBACK, DECISIVE if form(a.saved) == "yes or no" else MINOR, "reports a setback"),
+        (cues.COMPLICATION, SLIGHT, "reports a complication"),
     ):
         if cue := next(
             (cue[0] for cue in pattern.finditer(a.asked.text) if cue[0].lower() not in saved), None
@@ -66,7 +43,9 @@ def further_requests(a: Alignment) -> Iterator[Objection]:
         yield Objection(MINOR, "no sentence is clearly the question")
     if a.unpaired and len(a.asked.reading.asks) > len(a.saved.reading.asks):
         yield Objection(SERIOUS, "asks more than one thing")
-    elif a.unpaired and a.asked.words.count("and") > a.saved.words.count("and"):
+    elif a.unpaired and a.asked.words.count("and") > a.saved.words.count("and") + a.asked.words.count(
+        "ahead"
+    ):
         yield Objection(SERIOUS, 'joins something else on with "and"')
     if {"too", "also"} & {*a.asked.words[1:]} - {*a.saved.words}:
         yield Objection(DECISIVE, "asks for something on top of the ruling")
@@ -75,7 +54,9 @@ def further_requests(a: Alignment) -> Iterator[Objection]:
         if new := [
             term for term in read(need).terms if nature(term) != "light" and not a.speller.found(term, ruling)
         ]:
-            yield Objection(DECISIVE if _ADDRESSED.search(need) else MINOR, f"may also need {quoted(new)}")
+            yield Objection(
+                DECISIVE if cues.ADDRESSED.search(need) else MINOR, f"may also need {quoted(new)}"
+            )
 
 
 def saved_circumstances(a: Alignment) -> Iterator[Objection]:
@@ -90,6 +71,11 @@ def saved_circumstances(a: Alignment) -> Iterator[Objection]:
         if (term.key in a.answer.keys and nature(term) != "light" and not a.cited)
         or (leans and nature(term) in ("name", "environment"))
     ]
+    names = [
+        term for term in a.asked.status.terms if term.is_name and term.key not in a.saved.everything.keys
+    ]
+    if names and form(a.saved) == "yes or no":  # Each names its own subject, and they differ.
+        vital += [term for term in lost if term.is_name]
     if vital:
         yield Objection(DECISIVE, f"the ruling was about {quoted(vital)}")
     elif leans and lost and not any(a.speller.found(term, a.saved.status) for term in a.unpaired):

@@ -12,6 +12,12 @@ _BRITISH = re.compile(r"(?<=\w{3})is(?=(?:e|es|ed|er|ing|ations?)$)")
 _DERIVATION = re.compile(
     r"(?<=\w{4})(?:ization|ation|ition|ment|ion|anc|enc|abl|iti|ing|al|er|or|li|at|ur|iv|ag)$"
 )
+_IRREGULAR = {
+    **{"given": "give", "gave": "give", "taken": "take", "took": "take", "made": "make", "sent": "send"},
+    **{"kept": "keep", "paid": "pay", "sold": "sell", "bought": "buy", "built": "build", "held": "hold"},
+    **{"shown": "show", "hidden": "hide", "written": "write", "wrote": "write", "ran": "run", "hung": "hang"},
+    **{"spent": "spend", "lent": "lend", "told": "tell", "taught": "teach", "children": "child"},
+}
 _NOT_INFLECTED = frozenset({"news", "series", "always", "staging", "canvas", "alias", "https", "windows"})
 
 
@@ -25,6 +31,7 @@ def fold(word: str) -> str:
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     """`deploys`, `deployed` and `deploying` give one stem. It need not be a word."""
+    word = _IRREGULAR.get(word, word)
     if len(word) <= 3 or not word.isalpha() or word in _NOT_INFLECTED:
         return word
     word = _BRITISH.sub("iz", word)

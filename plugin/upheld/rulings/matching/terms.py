@@ -31,21 +31,20 @@ _CONTRACTIONS = [
         (r"\bwho(?:m|se)\b", "who"),
         (r"\bover(?= [$€£]?\d)", "above"),
         (r"\bw/o\b", "without"),
+        (r"(?<!\S)[-−](?=\d)", "minus "),
+        (r"(?<=\d) each\b", " apiece"),
         (r"\bv(?=\d)", "version "),
         (r"-+>|=>|→", " to "),
         (r",? or not\b|\bwhether or not\b|\byes or no\b|\by/n\b", " "),
     )
 ]
 _THOUSANDS = re.compile(r"[,.](?=[0-9]{3}(?![0-9]))")
-_NUMBER_WORDS = {
-    word: str(value)
-    for value, word in [
-        *enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"), 2),
-        *enumerate(("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"), 12),
-        *zip(
-            range(20, 100, 10), "twenty thirty forty fifty sixty seventy eighty ninety".split(), strict=True
-        ),  # noqa: SIM905
-    ]
+_SMALL_NUMBERS = (
+    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split(), 2)} | {
+    word: str(10 * value) for value, word in enumerate(_TENS.split(), 2)
 }
 _NEGATION = re.compile(
     "no|not|never|without|none|neither|non|pas|sans|jamais|nicht|kein(?:e[mnrs]?)?|ohne|nie|sin|nunca|nao|sem"
@@ -65,6 +64,7 @@ _ROLES = {
     **dict.fromkeys(("to", "into", "onto", "nach", "vers", "hacia", "naar"), "to"),
     **dict.fromkeys(("from", "von", "vom", "aus", "depuis", "desde", "из"), "from"),
     **{word: word for word in ("with", "for", "by", "on", "in", "at", "of", "over", "than", "as")},
+    **dict.fromkeys(("if", "provided"), "if"),
     **dict.fromkeys(("or", "vs", "versus", "oder", "ou", "или"), "or"),
 }
 
@@ -138,13 +138,14 @@ def _indexed(token: str) -> str:
     return "" if is_noise else key
 
 
+@lru_cache(maxsize=256)  # Each sentence is read once to classify it and again to compare it.
 def read(text: str) -> Wording:
     tokens = _tokens(text)
     words, keys = zip(*map(_word, tokens), strict=True) if tokens else ((), ())
     known = lexicon()
     english = sum(word in known.grammar for word in words)
     foreign = (
-        sum(word in known.foreign_grammar or not word.isascii() and word.isalpha() for word in words)
+        sum(word in known.foreign_grammar or (not word.isascii() and word.isalpha()) for word in words)
         > english
     )
     grammar = known.foreign_grammar if foreign else known.grammar
@@ -160,10 +161,10 @@ def read(text: str) -> Wording:
             disguised = (cased and token in _ACRONYMS) or (capital and token in _NAMES)
             if not disguised:
                 if word in _CLAUSE_MARKS or word in _ROLES:
-                    role = _ROLES.get(word, "")
+                    role = _ROLES.get(word, "") if terms or word != "if" else ""  # Not "is it OK if".
                     continue
                 if word in ("when", "who", "where") and terms and words[at - 1] not in _OPENERS:
-                    word = ""  # "Customers who ask" asks nothing.
+                    word, role = "", "if"  # "Customers who ask" asks nothing; it sets a condition.
                 if (
                     is_filler
                     or word in grammar
