@@ -1,10 +1,12 @@
 """Taking what identifies a machine or a person out of text that will be shared."""
 
+import getpass
 import re
 import socket
 import sys
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import JsonValue
@@ -44,6 +46,9 @@ class Redactor:
             for name in (host, host.partition(".")[0])
             if name and name != "localhost"
         }
+        with suppress(KeyError, OSError):
+            # Only as a whole JSON value, such as a ruling's author: many logins are ordinary words.
+            names[rf'(?<=": "){re.escape(getpass.getuser())}(?=")'] = "<user>"
         # Longest first, so that a folder is replaced before the one that holds it; and the host last,
         # because it can be part of an address.
         self._rules = [*_longest_first(exact), *_longest_first(local), *_SHAPES, *_longest_first(names)]

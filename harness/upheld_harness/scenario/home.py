@@ -75,6 +75,8 @@ class Home:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for name in ("user", "tmp"):
             (self.folder / name).mkdir()
+        # A worker's shell is a login shell, which resets PATH and would lose `hermes`.
+        (self.folder / "user" / ".profile").write_text('export PATH="${HERMES_BIN%/*}:$PATH"\n')
         for home in (self.root, *(self.root / "profiles" / name for name in profiles if name != "default")):
             home.mkdir(parents=True, exist_ok=True)
             (home / "config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
