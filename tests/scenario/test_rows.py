@@ -1,0 +1,133 @@
+"""Rows follow from transcripts alone, and every kind of check can fail."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from upheld_harness.errors import InputError
+from upheld_harness.runs import Run, read_run
+from upheld_harness.scenario import failures, find_scenarios, rederive, summary_table
+from upheld_harness.scenario.rows import rows_of
+from upheld_harness.scenario.transcript import Transcript
+
+EVIDENCE = Path(__file__).parents[2] / "evidence" / "scenarios"
+
+OBSERVED = {
+    "card": "a",
+    "commands": [{"args": ["x"], "exit_code": 2, "stderr": "refused"}],
+    "worker": {
+        "messages": [
+            {"role": "user", "text": "work, with P-1"},
+            {"role": "tool", "tool": "kanban_block", "text": '{"error": "[upheld] Use  OAK."}'},
+            {"role": "tool", "tool": "terminal", "text": '{"error": "[upheld] Not the store."}'},
+            {"role": "tool", "tool": "kanban_show", "text": '{"upheld_reminder": "Go on."}'},
+        ],
+        "requests": [{"kind": "turn", "status": 200}, {"kind": "side", "status": 200}],
+    },
+    "cards": {
+        "a": {
+            "status": "blocked",
+            "events": [
+                {"kind": "blocked", "reason": "Pine?"},
+                {"kind": "block_loop_detected", "reason": "Ash?"},
+            ],
+            "summary": "Cut it.",
+            "files": {"list.txt": "oak"},
+        }
+    },
+    "home_files": {"there.txt": ""},
+}
+
+
+def rows(*steps, model=None):
+    fields = {"version": 1, "scenario": "s", "mode": "enforce", "repeat": 1, "model": model, "steps": steps}
+    return rows_of(Transcript.model_validate(fields))
+
+
+def step(name="one", expect=None, **changes):
+    return {**OBSERVED, "name": name, "expect": [expect or {"status": "blocked"}], **changes}
+
+
+@pytest.mark.parametrize(
+    ("check", "right", "wrong"),
+    [
+        ("status", "blocked", "done"),
+        ("question", "Ash?", "Pine?"),
+        ("question", {"lacks": "Pine?"}, {"lacks": "Ash?"}),
+        ("summary", "cut", "sanded"),
+        ("files", {"list.txt": "oak"}, {"list.txt": "elm"}),
+        ("files", {"other.txt": None}, {"list.txt": None}),
+        ("files", {"list.txt": {"lacks": "elm"}}, {"other.txt": {"lacks": "elm"}}),
+        ("home_files", {"absent.txt": None}, {"there.txt": None}),
+        ("prompt", "P-1", "oak"),
+        ("veto", "use oak", "the store"),
+        ("results", "the store", "P-1"),
+        ("vetoes", 1, 2),
+        ("reminders", 1, 0),
+        ("side_calls", 1, 0),
+        ("output", "refused", "saved"),
+        ("exit_code", 2, 0),
+    ],
+)
+def test_each_check_can_pass_and_fail(check, right, wrong):
+    passed, failed = rows(step("one", {check: right}), step("two", {check: wrong}))
+    assert (passed["passed"], passed["expected"]) == (True, passed["observed"])
+    assert failed["passed"] is False
+    assert failed["expected"] != failed["observed"]
+
+
+def test_no_vetoes_is_not_credited_to_a_worker_that_never_ran():
+    assert rows(step(expect={"vetoes": 0}, worker={}))[0]["passed"] is False
+
+
+def test_a_broken_step_is_an_error_and_so_are_those_after_it():
+    found = rows(step(), {"error": "timed out"}, step("later"))
+    assert [(row["kind"], row["status"], row["passed"]) for row in found] == [
+        ("one", "ok", True),
+        ("step-2", "error", None),
+        ("later", "error", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("traffic", "model", "status"),
+    [
+        ("turn:402", "real", "excluded"),
+        ("turn:200 turn:429 turn:429", "real", "excluded"),
+        ("turn:200 side:500 turn:200", "real", "excluded"),
+        ("turn:429 turn:200", "real", "ok"),
+        ("turn:429", None, "ok"),
+    ],
+)
+def test_a_real_provider_s_error_is_excluded_unless_a_retry_got_past_it(traffic, model, status):
+    requests = [dict(zip(("kind", "status"), each.split(":"), strict=True)) for each in traffic.split()]
+    found = rows(step(worker={"requests": requests}), step("later"), model=model)
+    assert [row["status"] for row in found] == [status, status]
+
+
+def test_the_committed_run_follows_from_its_transcripts_and_the_bundled_scenarios():
+    run = read_run(EVIDENCE)
+    assert run.damage() == failures(run) == []
+    assert rederive(run) == run.rows
+    assert {c.name: c.digest for c in run.manifest.corpora} == {s.name: s.digest for s in find_scenarios([])}
+
+
+def test_an_edited_transcript_gives_other_rows(tmp_path):
+    run = read_run(shutil.copytree(EVIDENCE, tmp_path / "run"))
+    path = run.folder / "transcripts" / "bakery.enforce.1.json"
+    transcript = json.loads(path.read_bytes())
+    stall = next(step for step in transcript["steps"] if step.get("name") == "stall")
+    stall["cards"][stall["card"]]["status"] = "running"
+    path.write_text(json.dumps(transcript))
+
+    drifted = Run(run.folder, run.manifest, rederive(run))
+    assert [row["case_id"] for row in failures(drifted)] == ["bakery/stall"]
+    assert "3/4" not in summary_table(run)
+    assert "3/4 (3 blocked, 1 running" in summary_table(drifted)
+    assert summary_table(run).endswith("proves integration, never a model's judgement.")
+
+    path.write_text(json.dumps({**transcript, "version": 2}))
+    with pytest.raises(InputError, match=r"bakery\.enforce\.1\.json.*version"):
+        rederive(run)
