@@ -4,8 +4,11 @@ import sys
 
 import typer
 
+from .commands.compare import compare
 from .commands.install import install
+from .commands.match import match
 from .commands.scenario import scenario
+from .commands.show import show
 from .console import note
 from .errors import InputError
 
@@ -16,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (scenario, install):
+for command in (match, scenario, compare, show, install):
     app.command()(command)
 
 

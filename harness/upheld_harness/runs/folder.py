@@ -22,7 +22,10 @@ CASES = "cases.parquet"
 TIMINGS = "timings.json"
 
 _COMMON_COLUMNS = [
-    *(pa.field(name, pa.string(), nullable=False) for name in ("suite", "corpus", "case_id", "system", "status")),
+    *(
+        pa.field(name, pa.string(), nullable=False)
+        for name in ("suite", "corpus", "case_id", "system", "status")
+    ),
     *(pa.field(name, pa.string()) for name in ("expected", "observed", "reason", "kind")),
 ]
 
@@ -106,7 +109,9 @@ def _read_manifest(folder: Path) -> Manifest:
         fields = json.loads(path.read_bytes())
         version = fields.get("schema_version") if isinstance(fields, dict) else None
         if isinstance(version, int) and version > SCHEMA_VERSION:
-            raise InputError(f"written by a newer Upheld (schema version {version}); upgrade to read it", path)
+            raise InputError(
+                f"written by a newer Upheld (schema version {version}); upgrade to read it", path
+            )
         return Manifest.model_validate(fields)
     except OSError:
         raise InputError(f"not a run: it has no readable {MANIFEST}", folder) from None

@@ -5,12 +5,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
+from ..kanban import board_exists
 from ..rulings import Board, RulingError
 from ..rulings.settings import Settings
 from ..storage import StoreError
 from ..text import printable
 from . import actions
-from .boards import board_exists, open_board
+from .boards import open_board
 from .hermes import Hermes
 
 

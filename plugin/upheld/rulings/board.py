@@ -1,15 +1,13 @@
 """Where one board's rulings, vetoes and observations are stored."""
 
-import re
 from pathlib import Path
 
+from ..kanban.boards import BOARD_NAME
 from ..storage import file_name
 from .cards import CardVetoes
 from .log import RulingLog
 from .observations import Observations
 from .ruling import RulingError
-
-BOARD_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 
 
 class Board:

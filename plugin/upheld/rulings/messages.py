@@ -1,5 +1,6 @@
 """Everything that the plugin says to a worker, or adds to a card for the person."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from .gate import Decision
 from .ruling import Ruling
 
 MARK = "[upheld]"
+_NOTE = re.compile(r"\s\[(?:upheld|precedent-log)\]")
 
 
 def veto_message(ruling: Ruling) -> str:
@@ -73,3 +75,8 @@ def restored_reason(vetoes: Sequence[Veto]) -> str:
     questions = "\n\n".join(dict.fromkeys(veto.reason for veto in vetoes))
     ids = " and ".join(dict.fromkeys(veto.ruling_id for veto in vetoes))
     return with_note(questions, f"Vetoed under {ids}, but the worker stopped without finishing the card.")
+
+
+def without_note(reason: str) -> str:
+    """A reason from the board, as the worker wrote it. Also removes precedent-log's notes."""
+    return _NOTE.split(reason, maxsplit=1)[0].strip()

@@ -3,8 +3,8 @@
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Mapping
+from functools import lru_cache
 from operator import itemgetter
 
 from ..ruling import Ruling
@@ -31,17 +31,35 @@ def _grams(key: str) -> set[str]:
 
 
 class Index:
-    def __init__(self, rulings: Sequence[Ruling]) -> None:
-        self._questions = [keys_of(" ".join((each.question, *each.also, *each.keys))) for each in rulings]
-        self._answers = [keys_of(each.ruling) for each in rulings]
-        postings: dict[str, list[int]] = defaultdict(list)
-        for position, (question, answer) in enumerate(zip(self._questions, self._answers, strict=True)):
-            for key in question | answer:
-                postings[key].append(position)
-        self._postings = dict(postings)
+    def __init__(self) -> None:
+        self._questions: list[set[str]] = []
+        self._answers: list[set[str]] = []
+        self._postings: dict[str, list[int]] = {}
+        self._by_gram: dict[str, list[str]] = {}
         # Bounded, since the keys come from whatever workers write.
         self.rarity = lru_cache(_CACHED_KEYS)(self._rarity)
         self._resembles = lru_cache(_CACHED_KEYS)(self._find_resembling)
+
+    def add(self, ruling: Ruling) -> None:
+        """Index a ruling at the next position."""
+        question, answer = (
+            keys_of(" ".join((ruling.question, *ruling.also, *ruling.keys))),
+            keys_of(ruling.ruling),
+        )
+        for key in sorted((question | answer).difference(self._postings)):
+            self._postings[key] = []
+            self._resembles.cache_clear()
+            for gram in _grams(key) if key.isalpha() else ():
+                self._by_gram.setdefault(gram, []).append(key)
+        for key in question | answer:
+            self._postings[key].append(len(self._questions))
+        self._questions.append(question)
+        self._answers.append(answer)
+        self.rarity.cache_clear()
+
+    def remove(self, position: int) -> None:
+        for key in self._questions[position] | self._answers[position]:
+            self._postings[key].remove(position)
 
     def __contains__(self, key: object) -> bool:
         return key in self._postings
@@ -119,12 +137,3 @@ class Index:
             if count > 1 and likeness >= _MIN_LIKENESS:
                 found[other] = _SAME_ROOT if root(key) == root(other) else likeness**1.5
         return found
-
-    @cached_property
-    def _by_gram(self) -> dict[str, list[str]]:
-        by_gram: dict[str, list[str]] = defaultdict(list)
-        for key in sorted(self._postings):
-            if key.isalpha():
-                for gram in _grams(key):
-                    by_gram[gram].append(key)
-        return by_gram

@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -60,7 +60,7 @@ class _Hearing(NamedTuple):
     """The right answer to each control."""
 
 
-def consult_judge(ask: AskModel, request: str, match: Match, board: Sequence[Ruling]) -> Match:
+def consult_judge(ask: AskModel, request: str, match: Match, board: Collection[Ruling]) -> Match:
     """`match` as a veto if the judge finds the question settled; otherwise as it was, with one more reason."""
     rulings = _shortlist(match, board)
     if not rulings:
@@ -102,7 +102,7 @@ def _unchanged(match: Match, why: str) -> Match:
     return replace(match, reasons=(*match.reasons, f"judge: {why}"))
 
 
-def _shortlist(match: Match, board: Sequence[Ruling]) -> list[Ruling]:
+def _shortlist(match: Match, board: Collection[Ruling]) -> list[Ruling]:
     best_first = [candidate.ruling for candidate in match.candidates]
     if len(board) <= WHOLE_BOARD:
         best_first += [ruling for ruling in board if ruling not in best_first]

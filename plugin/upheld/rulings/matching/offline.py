@@ -1,7 +1,7 @@
 """The offline stage: rank the rulings, and veto only a restatement that nothing speaks against."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,8 +37,23 @@ class Matcher:
     """A board's active rulings, oldest first. Building one costs nothing until it is first used."""
 
     def __init__(self, rulings: Sequence[Ruling]) -> None:
-        self.rulings = tuple(rulings)
+        self._added = list(rulings)
+        self._by_id = {ruling.id: ruling for ruling in rulings}
         self._saved: dict[str, list[Question]] = {}
+
+    @property
+    def rulings(self) -> Collection[Ruling]:
+        return self._by_id.values()
+
+    def add(self, ruling: Ruling) -> None:
+        """For replaying a history, where rebuilding after every answer would take quadratic time."""
+        self._index.add(ruling)
+        self._added.append(ruling)
+        self._by_id[ruling.id] = ruling
+
+    def remove(self, id: str) -> None:
+        ruling = self._by_id.pop(id)
+        self._index.remove(next(at for at in reversed(range(len(self._added))) if self._added[at] is ruling))
 
     def match(self, reason: str) -> Match:
         if not self.rulings:
@@ -70,15 +85,16 @@ class Matcher:
         text = text[:MAX_REASON]
         named = [self._by_id[id] for id in named_ids(text) if id in self._by_id]
         ranked = self._index.rank(self._search_keys(read(text).terms, ()), limit)
-        return list(dict.fromkeys([*named, *(self.rulings[at] for at, _ in ranked), *reversed(self.rulings)]))
+        return list(
+            dict.fromkeys([*named, *(self._added[at] for at, _ in ranked), *reversed(self._by_id.values())])
+        )
 
     @cached_property
     def _index(self) -> Index:
-        return Index(self.rulings)
-
-    @cached_property
-    def _by_id(self) -> dict[str, Ruling]:
-        return {ruling.id: ruling for ruling in self.rulings}
+        index = Index()
+        for ruling in self._added:
+            index.add(ruling)
+        return index
 
     @staticmethod
     def _search_keys(asked: Sequence[Term], status: Sequence[Term]) -> dict[str, float]:
@@ -96,7 +112,7 @@ class Matcher:
         if asked.is_foreign:
             keys = dict.fromkeys(translated_keys(" ".join(asked.reading.asks)), 1.0) | keys
         ranked = self._index.rank(keys, MAX_CANDIDATES)
-        similarity = {self.rulings[at]: score for at, score in ranked}
+        similarity = {self._added[at]: score for at, score in ranked}
         cited = [self._by_id[id] for id in cited_ids(reason) if id in self._by_id][:MAX_CANDIDATES]
         cited += quotes(reason, list(similarity))
         for ruling in similarity:

@@ -1,0 +1,147 @@
+"""A corpus of questions: boards of rulings, and the questions to try against them."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from upheld.rulings import Ruling
+
+from ..errors import InputError, describe
+from ..runs import CorpusDigest, rows_digest
+from .decoding import decode, read_bytes
+from .jsonl import Fields, json_lines
+from .tables import csv_rows, parquet_rows
+
+_SUFFIXES = (".jsonl", ".csv", ".tsv", ".parquet")
+
+
+def _tidy(value: object) -> object:
+    if isinstance(value, float) and value.is_integer():  # A spreadsheet's whole number.
+        return str(int(value))
+    return unicodedata.normalize("NFC", value).strip() if isinstance(value, str) else value
+
+
+_Text = Annotated[str, BeforeValidator(_tidy), Field(min_length=1)]
+_Texts = Annotated[tuple[_Text, ...], BeforeValidator(lambda value: () if value is None else value)]
+_Optional = Annotated[_Text | None, BeforeValidator(lambda value: None if value == "" else value)]
+
+
+class _Line(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+    board: _Text = "default"
+    id: _Text
+
+
+class _RulingLine(_Line):
+    question: _Text
+    ruling: _Text
+    keys: _Texts = ()
+    also: _Texts = ()
+
+
+class Query(_Line):
+    text: _Text
+    expect: _Optional = None
+    """The ruling that settles it, or None if none does."""
+    kind: _Optional = None
+
+    @property
+    def scored(self) -> bool:
+        return "expect" in self.model_fields_set
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    boards: dict[str, list[Ruling]]
+    queries: list[Query]
+
+    @cached_property
+    def digest(self) -> CorpusDigest:
+        """Of the content, so that the same corpus has one digest in every file format."""
+        rows: list[dict[str, Any]] = [
+            {**query.model_dump(), "scored": query.scored} for query in self.queries
+        ]
+        rows += [
+            {"board": board, **asdict(each)} for board, rulings in self.boards.items() for each in rulings
+        ]
+        return CorpusDigest(name=self.name, digest=rows_digest(rows), cases=len(self.queries))
+
+    def sample(self, size: int) -> "Corpus":
+        """The same `size` questions every time, chosen without regard to their labels."""
+        drawn = sorted(self.queries, key=lambda q: hashlib.sha256(f"{q.board}/{q.id}".encode()).digest())
+        chosen = set(drawn[:size])
+        return replace(self, queries=[query for query in self.queries if query in chosen])
+
+
+def read_corpora(paths: Sequence[Path]) -> list[Corpus]:
+    """A corpus for each file, and for each corpus file in a folder."""
+    files: dict[Path, Path] = {}
+    for path in paths:
+        inside = (
+            sorted(each for each in path.iterdir() if each.suffix in _SUFFIXES) if path.is_dir() else [path]
+        )
+        if not inside:
+            raise InputError(f"holds no corpus ({', '.join(_SUFFIXES)})", path)
+        files |= {file.resolve(): file for file in inside}
+    corpora: dict[str, Corpus] = {}
+    for file in files.values():
+        names = (file.stem, f"{file.parent.name}/{file.name}", f"{file.stem}-{len(corpora) + 1}")
+        name = next(name for name in names if name not in corpora)
+        corpora[name] = _read_corpus(file, name)
+    return list(corpora.values())
+
+
+def _records(path: Path) -> Iterator[tuple[int, Fields]]:
+    data = read_bytes(path)
+    if data.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
+        return parquet_rows(data, path)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise InputError("this is a workbook; save the sheet as CSV (UTF-8)", path)
+    text = decode(data, path)
+    if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip()[:1] in ("{", ""):
+        return json_lines(text, path)
+    return csv_rows(text, path)
+
+
+def _parse(fields: Fields) -> _RulingLine | Query:
+    implied = "query" if "text" in fields else "ruling" if "ruling" in fields else None
+    match str(fields.get("type") or implied).strip().lower():
+        case "ruling":
+            return _RulingLine.model_validate(fields)
+        case "query":
+            return Query.model_validate(fields)
+    raise ValueError('`type` must be "ruling" or "query"')
+
+
+def _read_corpus(path: Path, name: str) -> Corpus:
+    boards: dict[str, list[Ruling]] = {}
+    queries: list[Query] = []
+    lines: dict[tuple[type, str, str], int] = {}
+    for number, fields in _records(path):
+        try:
+            line = _parse(fields)
+        except ValueError as error:
+            cause = describe(error) if isinstance(error, ValidationError) else str(error)
+            raise InputError(cause, path, number) from None
+        first = lines.setdefault((type(line), line.board, line.id), number)
+        if first != number:
+            raise InputError(f"the id {line.id} is already used on line {first}", path, number)
+        rulings = boards.setdefault(line.board, [])
+        if isinstance(line, Query):
+            queries.append(line)
+        else:
+            rulings.append(Ruling(line.id, line.question, line.ruling, line.keys, line.also))
+    for query in queries:
+        if query.expect is not None and (_RulingLine, query.board, query.expect) not in lines:
+            cause = f"expects {query.expect}, but board {query.board} has no such ruling"
+            raise InputError(cause, path, lines[Query, query.board, query.id])
+    if not queries:
+        raise InputError("holds no question (no line of type `query`)", path)
+    return Corpus(name, boards, queries)

@@ -1,0 +1,20 @@
+"""Reading Hermes's boards from disk, without Hermes and without changing a byte."""
+
+from .blocks import Blocked, Card, History, Reply, read_history
+from .boards import BOARD_NAME, board_at, board_database, board_exists, board_names
+from .database import DatabaseError, read_only
+
+__all__ = [
+    "BOARD_NAME",
+    "Blocked",
+    "Card",
+    "DatabaseError",
+    "History",
+    "Reply",
+    "board_at",
+    "board_database",
+    "board_exists",
+    "board_names",
+    "read_history",
+    "read_only",
+]

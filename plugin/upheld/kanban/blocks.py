@@ -1,0 +1,175 @@
+"""A board's blocks and their answers.
+
+Hermes stores a question only in a `blocked` event, and an answer only as a comment. Events are ordered by
+id, since their times are whole seconds.
+"""
+
+import json
+import sqlite3
+from collections import defaultdict, deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .database import ChangedWhileRead, DatabaseError, read_only
+
+_BLOCKING = ("blocked", "block_loop_detected", "dependency_wait")
+# The dashboard moves a card with a `status` event; a claim shows a release that left no other trace.
+_RELEASING = frozenset(
+    {"unblocked", "specified", "decomposed", "promoted", "promoted_manual", "status", "claimed"}
+    | {"completed", "archived", *_BLOCKING}
+)
+
+
+class Card(NamedTuple):
+    id: str
+    title: str
+    status: str
+    assignee: str | None
+    worker_pid: int | None
+
+
+class Reply(NamedTuple):
+    """A comment made while a card was blocked. Nothing proves that a person wrote it."""
+
+    author: str
+    text: str
+    """Without the `UNBLOCK:` that Hermes's command line puts in front."""
+    at: float
+    event_id: int
+
+
+@dataclass
+class Blocked:
+    task_id: str
+    event_id: int
+    event: str
+    """`blocked`, `block_loop_detected` (the card went to triage) or `dependency_wait`."""
+    reason: str
+    kind: str | None
+    at: float
+    by_person: bool = False
+    """Made with `hermes kanban block`, which no plugin sees."""
+    replies: list[Reply] = field(default_factory=list)
+    released_at: float | None = None
+    released_event_id: int | None = None
+
+    @property
+    def answer(self) -> str | None:
+        """What was said before the card was released."""
+        texts = dict.fromkeys(reply.text for reply in self.replies)
+        return "\n".join(texts) if texts and self.released_at is not None else None
+
+
+@dataclass
+class History:
+    cards: dict[str, Card] = field(default_factory=dict)
+    blocks: list[Blocked] = field(default_factory=list)
+    """In the order in which they happened."""
+    damage: list[str] = field(default_factory=list)
+    """Each row that could not be read, and why."""
+
+    def waiting(self) -> list[Blocked]:
+        """The blocks that still hold a card."""
+        held = {id for id, card in self.cards.items() if card.status in ("blocked", "triage")}
+        return [block for block in self.blocks if block.released_at is None and block.task_id in held]
+
+
+def read_history(database: Path) -> History:
+    with suppress(ChangedWhileRead):
+        return _read(database)
+    return _read(database)
+
+
+def _read(database: Path) -> History:
+    history = History()
+    with read_only(database) as connection:
+        columns = {row[1] for row in connection.execute("PRAGMA table_info(tasks)")}
+        if not columns:
+            raise DatabaseError(f"{database}: not a Kanban database")
+        selected = ", ".join(name if name in columns else "NULL" for name in Card._fields)
+        for id, title, *rest in _rows(connection, "tasks", selected, history):
+            history.cards[id] = Card(id, str(title or ""), *rest)
+        comments: dict[object, deque[tuple[str, str, object]]] = defaultdict(deque)
+        for task_id, author, body, at in _rows(
+            connection, "task_comments", "task_id, author, body, created_at", history
+        ):
+            text = body.decode(errors="replace") if isinstance(body, bytes) else str(body or "")
+            comments[task_id].append((str(author), text, at))
+        _replay(
+            _rows(connection, "task_events", "id, task_id, kind, payload, created_at", history),
+            comments,
+            history,
+        )
+    return history
+
+
+def _rows(connection: sqlite3.Connection, table: str, columns: str, history: History) -> list[Any]:
+    rows: list[Any] = []
+    try:
+        for row in connection.execute(f"SELECT {columns} FROM {table} ORDER BY rowid"):
+            rows.append(row)  # One at a time, to keep those before a damaged page.
+    except sqlite3.DatabaseError as error:
+        history.damage.append(f"{table}: unreadable after {len(rows)} rows ({error})")
+    return rows
+
+
+def _replay(
+    events: list[Any], comments: dict[object, deque[tuple[str, str, object]]], history: History
+) -> None:
+    held: dict[str, Blocked] = {}
+    last_comment: dict[str, str] = {}
+    for id, task_id, kind, payload, at in events:
+        if kind != "commented" and kind not in _RELEASING:
+            continue
+        if not isinstance(at, int | float):
+            history.damage.append(f"task_events row {id}: its time is not a number")
+            continue
+        details = _details(payload)
+        if kind == "commented":
+            author, text = _take_comment(comments[task_id], details or {}, at)
+            last_comment[task_id] = text
+            text = text.removeprefix("UNBLOCK:").strip()
+            if task_id in held and text and not text.startswith("BLOCKED:"):
+                held[task_id].replies.append(Reply(author, text, at, id))
+            continue
+        if kind == "status" and (details or {}).get("status") in ("blocked", "triage"):
+            continue
+        if released := held.pop(task_id, None):
+            released.released_at, released.released_event_id = at, id
+        if kind not in _BLOCKING:
+            continue
+        if details is None or not isinstance(reason := details.get("reason") or "", str):
+            history.damage.append(f"task_events row {id}: the payload of a {kind} event is damaged")
+            continue
+        by_person = last_comment.pop(task_id, None) == f"BLOCKED: {reason}"
+        block_kind = details.get("kind") or ("dependency" if kind == "dependency_wait" else None)
+        reason = reason.encode(errors="replace").decode()
+        held[task_id] = Blocked(str(task_id), id, kind, reason, block_kind and str(block_kind), at, by_person)
+        history.blocks.append(held[task_id])
+
+
+def _details(payload: Any) -> dict[str, Any] | None:
+    try:
+        details = json.loads(payload or "{}")
+    except (ValueError, TypeError, RecursionError):
+        return None
+    return details if isinstance(details, dict) else None
+
+
+def _take_comment(
+    comments: deque[tuple[str, str, object]], event: dict[str, Any], at: float
+) -> tuple[str, str]:
+    """The comment that a `commented` event stands for. Hermes also writes audit comments, with no event."""
+    while comments:
+        author, text, written = comments[0]
+        if isinstance(written, int | float) and written > at + 1:
+            break  # This event's comment is gone; the next belongs to a later one.
+        comments.popleft()
+        # The event counts the text's length before it was stripped.
+        fits = isinstance(event.get("len"), int) and 0 <= event["len"] - len(text) <= 4
+        recent = not isinstance(written, int | float) or written >= at - 5
+        if fits or (recent and not text.startswith(("Specified — ", "Decomposed into "))):
+            return author, text
+    return "", ""
