@@ -3,12 +3,12 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import JsonValue
 
-from upheld.rulings.settings import Settings
+from upheld.rulings.settings import NAMES, Settings
 
 from ..errors import InputError
 from .format import MODES
@@ -64,7 +64,6 @@ def setting_problem(key: str, value: JsonValue) -> str | None:
     job, _, name = key.partition(".")
     if job != "rulings":
         return f"{key!r}: the plugin has no job named {job!r}"
-    names = [each.name for each in fields(Settings) if each.name != "invalid"]
-    if name not in names:
-        return f"no setting named {key!r}; {job} has {', '.join(names)}"
+    if name not in NAMES:
+        return f"no setting named {key!r}; {job} has {', '.join(NAMES)}"
     return Settings.parse({name: value}).invalid.get(name)

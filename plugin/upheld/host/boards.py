@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ..kanban import board_at, board_exists
+from ..kanban import board_at, board_database, board_exists, board_names
 from ..rulings import Board, RulingError
 from ..rulings.settings import Settings
 from .hermes import Hermes
@@ -15,6 +15,21 @@ def open_board(hermes: Hermes, explicit: str | None = None) -> Board:
         raise RulingError(settings.invalid["scope"])
     profile = hermes.profile() if settings.scope == "profile" else None
     return Board(hermes.store(), board_name(hermes.root(), explicit), profile)
+
+
+def board_databases(hermes: Hermes, only: str | None = None) -> dict[str, Path]:
+    """The database of one board, or of all."""
+    root = hermes.root()
+    found = {name: board_database(root, name) for name in board_names(root)}
+    pin = Path(os.environ.get("HERMES_KANBAN_DB", "").strip()).expanduser()
+    if pin.name and not board_at(pin, root):
+        found = {board_name(root): pin}
+    if only is None:
+        return found
+    name = board_name(root, only)
+    if name not in found and not board_exists(root, name):
+        raise RulingError(f"Hermes has no board named {only!r}")
+    return {name: found[name]} if name in found else {}
 
 
 def board_name(root: Path, explicit: str | None = None) -> str:

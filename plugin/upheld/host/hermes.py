@@ -33,6 +33,12 @@ def leading_json(text: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def dig(values: object, *keys: str) -> object:
+    for key in keys:
+        values = values.get(key) if isinstance(values, Mapping) else None
+    return values
+
+
 class Hermes:
     def __init__(self, ctx: Any) -> None:
         self._ctx = ctx
@@ -41,6 +47,9 @@ class Hermes:
         """The folder that holds the boards, which all profiles share."""
         if moved := os.environ.get("HERMES_KANBAN_HOME", "").strip():
             return Path(moved).expanduser().absolute()
+        return self.profiles_root()
+
+    def profiles_root(self) -> Path:
         return Path(import_module("hermes_constants").get_default_hermes_root()).absolute()
 
     def store(self) -> Path:
@@ -61,10 +70,8 @@ class Hermes:
         """The job's settings as the user wrote them."""
         if hasattr(self._ctx, "get_config"):
             return self._ctx.get_config(job, None)
-        values = import_module("hermes_cli.config").load_config_readonly()
-        for key in ("plugins", "entries", PLUGIN, "settings", job):
-            values = values.get(key) if isinstance(values, Mapping) else None
-        return values
+        config = import_module("hermes_cli.config").load_config_readonly()
+        return dig(config, "plugins", "entries", PLUGIN, "settings", job)
 
     def call(self, tool: str, **args: object) -> dict[str, Any]:
         """Run one of Hermes's tools. No hook sees the call."""

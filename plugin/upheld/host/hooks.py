@@ -3,13 +3,13 @@
 `register` also runs in the dispatcher and in every command, so the jobs are imported on first use.
 """
 
-import argparse
 import logging
 import threading
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
+from .commands import register_commands
 from .hermes import Hermes, is_unattended, worker_task
 
 if TYPE_CHECKING:
@@ -126,34 +126,4 @@ def register(ctx: Any) -> None:
     ctx.register_hook("on_session_finalize", hooks.on_session_finalize)
     ctx.register_middleware("tool_request", hooks.tool_request)
     ctx.register_middleware("llm_execution", hooks.llm_execution)
-    _register_commands(ctx, hermes)
-
-
-def _register_commands(ctx: Any, hermes: Hermes) -> None:
-    def describe_precedent(parser: argparse.ArgumentParser) -> None:
-        from .precedent_flags import describe
-
-        describe(parser)
-
-    def precedent(args: argparse.Namespace) -> None:
-        from .precedent import run
-
-        raise SystemExit(run(hermes, args))  # Hermes 0.19 ignores a returned code.
-
-    def ruling(raw_args: str = "") -> str:
-        from .slash import ruling_command
-
-        return ruling_command(hermes, raw_args)
-
-    def rulings(raw_args: str = "") -> str:
-        from .slash import rulings_command
-
-        return rulings_command(hermes, raw_args)
-
-    ctx.register_cli_command("precedent", "Save and inspect a board's rulings", describe_precedent, precedent)
-    ctx.register_command(
-        "ruling", ruling, "Save or retire a ruling", "add QUESTION => RULING | retire ID REASON"
-    )
-    ctx.register_command(
-        "rulings", rulings, "List this board's rulings", "[status | list --json | test QUESTION]"
-    )
+    register_commands(ctx, hermes)

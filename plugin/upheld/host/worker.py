@@ -4,6 +4,7 @@ import json
 import logging
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +18,7 @@ from ..rulings.settings import Settings
 from ..storage import StoreError
 from .boards import open_board
 from .hermes import Hermes, leading_json
+from .profiles import note_run
 from .reminder import add_card_lookup
 
 logger = logging.getLogger(__name__)
@@ -46,11 +48,23 @@ class Worker:
 
     def prompt(self, session_id: str) -> str | None:
         """The board's rulings, unless this session already has the same ones."""
-        if not self._settings.enabled or not (rulings := self._board.log.read()).added:
+        if not self._settings.enabled:
+            return None
+        if not self._prompts:
+            self._prompts[session_id] = None
+            with suppress(StoreError):  # Only `doctor` reads it.
+                note_run(self.hermes)
+        if not (rulings := self._board.log.read()).added:
             return None
         shown = self.hermes.call("kanban_show")
         task = shown.get("task") or {}
-        card = f"{task.get('title') or ''}\n{task.get('body') or ''}"
+        # What was asked and answered on this card tells as much about it as its brief does.
+        said = [
+            each.get("body") or each.get("summary")
+            for key in ("comments", "runs")
+            for each in shown.get(key, ())
+        ]
+        card = "\n".join(str(text) for text in (task.get("title"), task.get("body"), *said) if text)
         try:
             earlier = [veto for veto in self._board.vetoes.of(self.task_id) if veto.pending]
         except StoreError as error:

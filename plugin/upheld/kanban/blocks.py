@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .database import ChangedWhileRead, DatabaseError, read_only
+from .workers import is_alive
 
 _BLOCKING = ("blocked", "block_loop_detected", "dependency_wait")
 # The dashboard moves a card with a `status` event; a claim shows a release that left no other trace.
@@ -28,6 +29,9 @@ class Card(NamedTuple):
     status: str
     assignee: str | None
     worker_pid: int | None
+
+    def has_live_worker(self) -> bool:
+        return self.status == "running" and isinstance(self.worker_pid, int) and is_alive(self.worker_pid)
 
 
 class Reply(NamedTuple):
@@ -67,6 +71,10 @@ class History:
     cards: dict[str, Card] = field(default_factory=dict)
     blocks: list[Blocked] = field(default_factory=list)
     """In the order in which they happened."""
+    last_comments: dict[str, str] = field(default_factory=dict)
+    """The text of each card's latest comment, as in a `Reply`."""
+    last_started: dict[str, float] = field(default_factory=dict)
+    """When each assignee last had a worker started."""
     damage: list[str] = field(default_factory=list)
     """Each row that could not be read, and why."""
 
@@ -121,6 +129,8 @@ def _replay(
     held: dict[str, Blocked] = {}
     last_comment: dict[str, str] = {}
     for id, task_id, kind, payload, at in events:
+        if kind == "spawned" and isinstance(at, int | float) and (card := history.cards.get(task_id)):
+            history.last_started[card.assignee or ""] = at
         if kind != "commented" and kind not in _RELEASING:
             continue
         if not isinstance(at, int | float):
@@ -130,7 +140,7 @@ def _replay(
         if kind == "commented":
             author, text = _take_comment(comments[task_id], details or {}, at)
             last_comment[task_id] = text
-            text = text.removeprefix("UNBLOCK:").strip()
+            history.last_comments[task_id] = text = text.removeprefix("UNBLOCK:").strip()
             if task_id in held and text and not text.startswith("BLOCKED:"):
                 held[task_id].replies.append(Reply(author, text, at, id))
             continue

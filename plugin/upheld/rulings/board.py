@@ -19,6 +19,7 @@ class Board:
         shared = store / "boards" / name
         folder = shared if profile is None else shared / "profiles" / file_name(profile)
         self.name = name
+        self.folder = folder
         self.log = RulingLog(folder / "rulings.jsonl", name)
         self.vetoes = CardVetoes(folder / "cards")
         self.observations = Observations(folder / "observations", name)

@@ -1,6 +1,7 @@
 """The vetoes on each card. They outlive the worker, so a respawn neither resets the cap nor loses a question."""
 
 from dataclasses import asdict, dataclass, fields
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -65,8 +66,11 @@ class CardVetoes:
 def _vetoes(stored: dict[str, Any], document: Document) -> list[Veto]:
     try:
         vetoes = [Veto(*(veto[field.name] for field in fields(Veto))) for veto in stored.get("vetoes", [])]
-        if all(isinstance(veto.reason, str) and isinstance(veto.ruling_id, str) for veto in vetoes):
+        texts = [text for veto in vetoes for text in (veto.task_id, veto.reason, veto.ruling_id)]
+        if all(isinstance(text, str) for text in texts) and all(
+            datetime.fromisoformat(v.created_at) for v in vetoes
+        ):
             return vetoes
-    except (KeyError, TypeError):
+    except (KeyError, TypeError, ValueError):
         pass
     raise StoreError(document.path, "damaged: not a list of vetoes")

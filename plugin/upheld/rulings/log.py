@@ -1,24 +1,19 @@
-"""A board's rulings, stored as a chain of `add`, `retire` and `repair` records."""
+"""Changing a board's rulings, which are stored as a chain of `add`, `wording`, `retire` and `repair` records."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..storage import Chain, ChainState, Issue, now
-from .matching import Matcher
-from .ruling import Ruling, RulingError
+from ..storage import Chain, ChainState, now
+from .records import Record, Rulings, replay
+from .ruling import RulingError
 
 FORMAT = 1
 MAX_TEXT = 8000
 MAX_WORDINGS = 20
 MAX_KEY = 80
 
-Record = dict[str, Any]
-
-_ID = re.compile(r"P-([1-9][0-9]{0,11})")
 _STORED_ID = re.compile(rb'"id":\s*"P-([1-9][0-9]{0,11})"')
 # Newer hosts frame plugin text with comments of this name, and drop text that contains it.
 _HOST_MARKER = "hermes-plugin-sections"
@@ -38,43 +33,6 @@ class Repair(NamedTuple):
     preserved_retirements: list[str]
 
 
-@dataclass
-class Rulings:
-    """What the log held when it was read."""
-
-    chain: ChainState
-    added: dict[str, Record] = field(default_factory=dict)
-    retirements: dict[str, Record] = field(default_factory=dict)
-    issues: list[Issue] = field(default_factory=list)
-    highest: int = 0
-
-    @cached_property
-    def active(self) -> list[Ruling]:
-        """Oldest first. A damaged log has none, since the damage may hide a retirement."""
-        return [
-            Ruling(id, add["question"], add["ruling"], tuple(add["keys"]), tuple(add.get("also", ())))
-            for id, add in self.added.items()
-            if id not in self.retirements and not self.issues
-        ]
-
-    @cached_property
-    def matcher(self) -> Matcher:
-        return Matcher(self.active)
-
-    def record(self, id: str) -> Record:
-        """The `add` record, with `retired` and, if so, the `retirement`."""
-        if id not in self.added:
-            raise RulingError(
-                f"there is no ruling {id} on this board; `hermes precedent list --all` lists them"
-            )
-        retirement = self.retirements.get(id)
-        return {
-            **self.added[id],
-            "retired": bool(retirement),
-            **({"retirement": retirement} if retirement else {}),
-        }
-
-
 class RulingLog:
     def __init__(self, path: Path, board: str) -> None:
         self.path = path
@@ -85,8 +43,8 @@ class RulingLog:
     def inspect(self) -> Rulings:
         """The log as it is, damaged or not."""
         stamp = self._chain.stamp()
-        if self._cached is None or self._cached[0] != stamp:
-            self._cached = stamp, _replay(self._chain.read(), self._board)
+        if self._cached is None or self._cached[0] != stamp or (self._cached[1].next_expiry or "~") <= now():
+            self._cached = stamp, replay(self._chain.read(), self._board, now())
         return self._cached[1]
 
     def read(self) -> Rulings:
@@ -109,25 +67,40 @@ class RulingLog:
         keys: Sequence[str] = (),
         also: Sequence[str] = (),
         source_task: str | None = None,
+        expires_at: str | None = None,
     ) -> str:
         """Save a ruling and return its id."""
         if max(len(keys), len(also)) > MAX_WORDINGS:
             raise RulingError(f"a ruling takes at most {MAX_WORDINGS} keys and {MAX_WORDINGS} other wordings")
         fields = {
-            "question": _checked("the question", question),
-            "ruling": _checked("the ruling", ruling),
-            "keys": [_checked("a key", key, MAX_KEY) for key in keys],
-            "also": [_checked("another wording", wording) for wording in also],
-            "source_task": None if source_task is None else _checked("the source task", source_task, MAX_KEY),
+            "question": checked_text("the question", question),
+            "ruling": checked_text("the ruling", ruling),
+            "keys": [checked_text("a key", key, MAX_KEY) for key in keys],
+            "also": [checked_text("another wording", wording) for wording in also],
+            "source_task": None
+            if source_task is None
+            else checked_text("the source task", source_task, MAX_KEY),
         }
+        if expires_at:
+            fields["expires_at"] = expires_at
         with self._chain.writing():
             rulings = self.read()
             number = rulings.highest + 1
             self._chain.append(rulings.chain, self._record("add", f"P-{number}", author, fields), number)
         return f"P-{number}"
 
+    def add_wording(self, id: str, question: str, author: Author) -> None:
+        """Remember another way in which the ruling's question was asked."""
+        question = checked_text("the question", question)
+        with self._chain.writing():
+            rulings = self.read()
+            add = rulings.record(id)
+            if question not in (add["question"], *add["also"]):
+                record = self._record("wording", id, author, {"question": question})
+                self._chain.append(rulings.chain, record, rulings.highest)
+
     def retire(self, id: str, reason: str, author: Author, *, replaced_by: str | None = None) -> None:
-        fields = {"reason": _checked("the reason", reason)}
+        fields = {"reason": checked_text("the reason", reason)}
         self.read().record(id)  # Before the lock, so that a mistyped board creates no folder.
         with self._chain.writing():
             rulings = self.read()
@@ -150,7 +123,7 @@ class RulingLog:
             sound = min([len(old.chain.records), *(issue.line - 1 for issue in old.issues)])
             if not 0 <= keep_lines <= sound:
                 raise RulingError(f"the sound lines end at {sound}; give --truncate-after from 0 to {sound}")
-            kept = _replay(ChainState(records=old.chain.records[:keep_lines]), self._board)
+            kept = replay(ChainState(records=old.chain.records[:keep_lines]), self._board, now())
             # Lost or garbled lines may have retired any survivor, so after damage none stays active.
             retired = [id for id in kept.added if old.issues or id in old.retirements]
             seen = (int(number) for line in old.chain.lines for number in _STORED_ID.findall(line))
@@ -168,7 +141,7 @@ class RulingLog:
         return {"op": op, "id": id, "board": self._board, **stamp, **fields}
 
 
-def _checked(what: str, text: str, limit: int = MAX_TEXT) -> str:
+def checked_text(what: str, text: str, limit: int = MAX_TEXT) -> str:
     text = text.strip()
     if not text:
         raise RulingError(f"{what} is blank")
@@ -181,45 +154,3 @@ def _checked(what: str, text: str, limit: int = MAX_TEXT) -> str:
     except UnicodeEncodeError:
         raise RulingError(f"{what} is not valid Unicode; check the terminal's encoding") from None
     return text
-
-
-def _replay(chain: ChainState, board: str) -> Rulings:
-    rulings = Rulings(chain, issues=list(chain.issues), highest=chain.highest)
-    for line, record in enumerate(chain.records, 1):
-        if fault := _fault(record, rulings, board):
-            rulings.issues.insert(0, Issue(line, fault))
-            break
-        rulings.highest = max(rulings.highest, int(record["id"][2:]))
-        if record["op"] == "add":
-            rulings.added[record["id"]] = record
-            continue
-        for id in record["retired_ids"] if record["op"] == "repair" else [record["id"]]:
-            rulings.retirements.setdefault(id, record)
-    return rulings
-
-
-def _fault(record: Record, before: Rulings, board: str) -> str | None:
-    op, id = record.get("op"), record.get("id")
-    if not isinstance(id, str) or not _ID.fullmatch(id):
-        return "the id is not of the form P-1"
-    if record.get("board") != board:
-        return f"belongs to another board than {board}"
-    if op not in ("add", "retire", "repair"):
-        return "unknown op"
-    for name in (
-        "author",
-        "surface",
-        "created_at",
-        *(("question", "ruling") if op == "add" else ("reason",)),
-    ):
-        if not isinstance(record.get(name), str):
-            return f"`{name}` is not text"
-    lists = {"add": (record.get("keys"), record.get("also", [])), "repair": (record.get("retired_ids"),)}
-    for texts in lists.get(op, ()):
-        if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
-            return "a list of texts is malformed"
-    if op == "add" and id in before.added:
-        return f"{id} is added twice"
-    if op == "retire" and id not in before.added:
-        return f"retires {id}, which was never added"
-    return None

@@ -11,6 +11,8 @@ from .gate import Decision
 from .ruling import Ruling
 
 MARK = "[upheld]"
+ANSWER_SUFFIX = re.compile(r" \((?:precedent P-\d+|for this card only)\)$")
+"""Ends each comment that `answer` writes."""
 _NOTE = re.compile(r"\s\[(?:upheld|precedent-log)\]")
 
 
@@ -75,6 +77,10 @@ def restored_reason(vetoes: Sequence[Veto]) -> str:
     questions = "\n\n".join(dict.fromkeys(veto.reason for veto in vetoes))
     ids = " and ".join(dict.fromkeys(veto.ruling_id for veto in vetoes))
     return with_note(questions, f"Vetoed under {ids}, but the worker stopped without finishing the card.")
+
+
+def answer_comment(text: str, ruling_id: str | None) -> str:
+    return f"{text} (precedent {ruling_id})" if ruling_id else f"{text} (for this card only)"
 
 
 def without_note(reason: str) -> str:

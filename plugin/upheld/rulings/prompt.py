@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ..text import as_data, one_line
 from .cards import Veto
 from .citations import named_ids
-from .log import Rulings
 from .messages import retired_notice
+from .records import Rulings
 
 MAX_ROWS = 20
 MAX_CHARACTERS = 4000

@@ -24,7 +24,7 @@ _PROCESS_TOOLS = ("process", "process_manage")
 _TOOLS = frozenset({"write_file", "patch", "terminal", "execute_code", *_PROCESS_TOOLS})
 _DESTINATIONS = ("output_path", "save_path", "destination", "dest_path")
 _MARKERS = frozenset({"HERMES_KANBAN_TASK", "HERMES_DELEGATED_CHILD_CONTEXT"})
-_READ_ONLY = frozenset({"list", "show", "cited-by", "verify", "stats", "test"})
+_READ_ONLY = frozenset({"list", "show", "cited-by", "verify", "stats", "test", "inbox", "search", "export"})
 _VALUED_FLAGS = frozenset(
     {"-p", "--profile", "-m", "--model", "--provider", "-t", "--toolsets", "-s", "--skills"}
     | {"-r", "--resume", "-c", "--continue", "-z", "--oneshot", "--usage-file", "--board"}

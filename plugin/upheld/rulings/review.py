@@ -9,11 +9,11 @@ from .board import Board
 from .cards import Veto
 from .citations import cited_ids
 from .gate import Block, Decision, decide, exemption
-from .log import Rulings
 from .matching import MAX_REASON, AskModel
 from .messages import card_note, veto_message, with_note
 from .observations import Event
 from .prompt import retired_notices
+from .records import Rulings
 
 logger = logging.getLogger(__name__)
 

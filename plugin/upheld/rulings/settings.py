@@ -9,6 +9,7 @@ _CHOICES: dict[str, tuple[str, ...]] = {
     "scope": ("board", "profile"),
 }
 _SWITCHES = ("enabled", "judge", "remind", "restore")
+NAMES = (*_SWITCHES, *_CHOICES)
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -23,6 +24,8 @@ class Settings:
     restore: bool = True
     invalid: Mapping[str, str] = field(default_factory=dict)
     """A message for each setting whose value was not understood. That setting holds its default."""
+    unknown: tuple[str, ...] = ()
+    """A message for each name that is no setting. A newer version may know it, so only `doctor` complains."""
 
     @classmethod
     def parse(cls, values: object) -> "Settings":
@@ -38,7 +41,7 @@ class Settings:
         invalid: dict[str, str] = {}
         for name, value in values.items():
             word = str(value).strip().lower()
-            if value is None or name not in (*_CHOICES, *_SWITCHES):
+            if value is None or name not in NAMES:
                 continue
             if word in _CHOICES.get(name, ()):
                 choices[name] = word
@@ -47,4 +50,5 @@ class Settings:
             else:
                 allowed = " or ".join(_CHOICES.get(name, ("true", "false")))
                 invalid[name] = f"the setting `rulings.{name}` is {value!r}; it must be {allowed}"
-        return cls(**choices, **switches, invalid=invalid)  # type: ignore[arg-type]
+        unknown = tuple(f"there is no setting `rulings.{name}`" for name in values if name not in NAMES)
+        return cls(**choices, **switches, invalid=invalid, unknown=unknown)  # type: ignore[arg-type]

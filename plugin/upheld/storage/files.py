@@ -33,8 +33,13 @@ def naming(path: Path) -> Iterator[None]:
         raise StoreError(path, cause or error.strerror or str(error)) from error
 
 
+def timestamp(moment: datetime) -> str:
+    """A UTC time as it is stored. These sort as text."""
+    return moment.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+
+
 def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    return timestamp(datetime.now(UTC))
 
 
 def file_name(key: str) -> str:

@@ -39,6 +39,9 @@ class Matcher:
     def __init__(self, rulings: Sequence[Ruling]) -> None:
         self._added = list(rulings)
         self._by_id = {ruling.id: ruling for ruling in rulings}
+        self._by_wording = {
+            _words(text): ruling for ruling in rulings for text in (ruling.question, *ruling.also)
+        }
         self._saved: dict[str, list[Question]] = {}
 
     @property
@@ -50,6 +53,7 @@ class Matcher:
         self._index.add(ruling)
         self._added.append(ruling)
         self._by_id[ruling.id] = ruling
+        self._by_wording |= {_words(text): ruling for text in (ruling.question, *ruling.also)}
 
     def remove(self, id: str) -> None:
         ruling = self._by_id.pop(id)
@@ -120,6 +124,9 @@ class Matcher:
                 similarity[ruling] = max(similarity[ruling], RELATED_SIMILARITY)
         for ruling in cited:
             similarity[ruling] = max(similarity.get(ruling, 0.0), _CITED_SIMILARITY)
+        # A ruling with many wordings resembles each of them only in part.
+        if (exact := self._by_wording.get(_words(reason))) and self._by_id.get(exact.id) is exact:
+            similarity[exact] = 1.0
         best_first = sorted(similarity, key=lambda ruling: -similarity[ruling])[:MAX_CANDIDATES]
         return [Candidate(ruling, similarity[ruling]) for ruling in best_first], {
             ruling.id for ruling in cited

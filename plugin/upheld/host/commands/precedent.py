@@ -4,29 +4,45 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import asdict
 
-from ..kanban import board_exists
-from ..rulings import Board, RulingError
-from ..rulings.settings import Settings
-from ..storage import StoreError
-from ..text import printable
-from . import actions
-from .boards import open_board
-from .hermes import Hermes
+from ...kanban import DatabaseError, board_exists
+from ...rulings import Board, RulingError
+from ...rulings.export import markdown
+from ...rulings.messages import ruling_line
+from ...rulings.settings import Settings
+from ...storage import StoreError
+from ...text import printable
+from ..boards import open_board
+from ..hermes import Hermes
+from . import actions, harvest
+from .answer import Request, answer
+from .inbox import read_inbox
 
 
 def run(hermes: Hermes, args: Namespace) -> int:
     try:
-        board = open_board(hermes, args.board)
         for problem in Settings.parse(hermes.settings("rulings")).invalid.values():
             _warn(problem)
-        _COMMANDS[args.precedent_command](board, args)
+        if across_boards := _ACROSS_BOARDS.get(args.precedent_command):
+            across_boards(hermes, args)
+            return 0
+        board = open_board(hermes, args.board)
+        _ON_ONE_BOARD[args.precedent_command](board, args)
         if args.precedent_command == "add" and not board_exists(hermes.root(), board.name):
             _warn(f"saved, but Hermes has no board named {board.name} yet")
-    except (RulingError, StoreError) as error:
+    except (RulingError, StoreError, DatabaseError) as error:
         _warn(str(error))
         return 2
+    except KeyboardInterrupt:
+        return 130
     return 0
+
+
+def _ask(question: str) -> str | None:
+    print(question, end="", file=sys.stderr, flush=True)
+    line = sys.stdin.readline()
+    return line.strip() if line else None
 
 
 def _warn(message: str) -> None:
@@ -44,12 +60,72 @@ def _print(args: Namespace, value: object, text: str) -> None:
         print(printable(text))
 
 
+def _inbox(hermes: Hermes, args: Namespace) -> None:
+    inbox = read_inbox(hermes, args.board)
+    hint = '\n\nAnswer with: hermes precedent answer TASK "text" (or --use P-1)' if inbox.groups else ""
+    _print(args, inbox.groups, inbox.text() + hint)
+    for problem in inbox.problems:
+        _warn(problem)
+
+
+def _answer(hermes: Hermes, args: Namespace) -> None:
+    request = Request(
+        args.task,
+        args.text,
+        args.use,
+        args.once,
+        args.all,
+        args.question,
+        args.expires,
+        args.replace,
+        args.board,
+    )
+    answered = answer(hermes, request, actions.person("cli"))
+    _print(args, asdict(answered), answered.text())
+
+
+def _harvest(hermes: Hermes, args: Namespace) -> None:
+    author = actions.person("cli")
+    offers, problems = harvest.offers(hermes, args.board, with_declined=args.all or bool(args.accept))
+    for problem in problems:
+        _warn(problem)
+    if args.accept:
+        added = harvest.accept(offers, args.accept, author)
+        _print(args, added, "\n".join(added))
+    elif args.json or not offers:
+        listed = [{"board": offer.board.name, **offer.proposal._asdict()} for offer in offers]
+        _print(args, listed, "No past answer is left to propose.")
+    else:
+        harvest.confirm_each(offers, author, _ask, lambda text: print(printable(text), flush=True))
+
+
 def _add(board: Board, args: Namespace) -> None:
-    author, keys = actions.person("cli"), actions.split_keys(args.keys)
-    id = board.log.add(
-        args.question, args.ruling, author, keys=keys, also=args.also, source_task=args.source_task
+    author, twins = actions.person("cli"), actions.same_question(board, args.question)
+    id = actions.add(
+        board, args.question, args.ruling, author, args.source_task, args.expires, args.keys, args.also
     )
     _print(args, board.log.read().record(id) if args.json else None, id)
+    replace = args.replace
+    if twins and not replace and sys.stdin.isatty():
+        _warn("already ruled on:\n" + "\n".join(f"  {ruling_line(twin, 200)}" for twin in twins))
+        replace = (_ask(f"Replace by {id}? [y/N] ") or "").lower() in ("y", "yes")
+    for line in actions.settle_twins(board, id, twins, author, replace=replace):
+        _warn(line)
+
+
+def _search(board: Board, args: Namespace) -> None:
+    records = actions.search(board, " ".join(args.words), with_retired=args.all)
+    _print(args, records, "\n".join(map(actions.record_line, records)))
+    if not records and not args.json:
+        _warn(f"no ruling on board {board.name} matches")
+
+
+def _export(board: Board, args: Namespace) -> None:
+    records = actions.records(board, with_retired=True)
+    if args.json or args.format == "json":
+        _print_json(records)
+    else:
+        print(markdown(board.name, records[::-1]))
 
 
 def _list(board: Board, args: Namespace) -> None:
@@ -65,7 +141,7 @@ def _show(board: Board, args: Namespace) -> None:
 
 def _retire(board: Board, args: Namespace) -> None:
     id = actions.ruling_id(args.id)
-    text = actions.retire(board, id, args.reason, args.replaced_by, "cli")
+    text = actions.retire(board, id, args.reason, args.replaced_by, actions.person("cli"))
     _print(args, {"id": id, "relied": board.observations.relied_on(id)}, text)
 
 
@@ -123,9 +199,16 @@ def _repair(board: Board, args: Namespace) -> None:
     _print_json({**repair._asdict(), "backup": str(repair.backup)})
 
 
-_COMMANDS: dict[str, Callable[[Board, Namespace], None]] = {
+_ACROSS_BOARDS: dict[str, Callable[[Hermes, Namespace], None]] = {
+    "inbox": _inbox,
+    "answer": _answer,
+    "harvest": _harvest,
+}
+_ON_ONE_BOARD: dict[str, Callable[[Board, Namespace], None]] = {
     "add": _add,
     "list": _list,
+    "search": _search,
+    "export": _export,
     "show": _show,
     "retire": _retire,
     "cited-by": _cited_by,

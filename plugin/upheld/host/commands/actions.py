@@ -1,0 +1,143 @@
+"""What `hermes precedent` and the slash commands both do, so that they say and refuse the same things."""
+
+import getpass
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from ...rulings import Author, Block, Board, Decision, Matcher, Ruling, RulingError, decide
+from ...rulings.expiry import parse_expiry
+from ...rulings.matching.stems import fold
+from ...rulings.messages import ruling_line
+from ...text import one_line
+from ..hermes import is_unattended
+
+
+def person(surface: str) -> Author:
+    """The author of a change. Only a person may make one."""
+    if is_unattended():
+        raise RulingError("a worker cannot change rulings; ask the person through the board")
+    try:
+        return Author(getpass.getuser(), surface)
+    except (OSError, KeyError):  # A container's user may have no name.
+        return Author("unknown", surface)
+
+
+def ruling_id(typed: str) -> str:
+    return typed.strip().upper()
+
+
+def active_ruling(board: Board, typed: str) -> Ruling:
+    record = board.log.read().record(ruling_id(typed))
+    if record["retired"]:
+        raise RulingError(f"{record['id']} is retired")
+    return _ruling(record)
+
+
+def add(
+    board: Board,
+    question: str,
+    ruling: str,
+    author: Author,
+    source_task: str | None = None,
+    expires: str | None = None,
+    keys: str = "",
+    also: Sequence[str] = (),
+) -> str:
+    expires_at = None if expires is None else parse_expiry(expires, datetime.now(UTC))
+    details = {"keys": [key for key in map(str.strip, keys.split(",")) if key], "also": also}
+    return board.log.add(question, ruling, author, source_task=source_task, expires_at=expires_at, **details)
+
+
+def same_question(board: Board, question: str) -> list[Ruling]:
+    """The active rulings whose question this one restates."""
+    candidates = board.log.read().matcher.match(question).candidates
+    # One at a time, since two rulings that both fit keep each other from a veto.
+    return [each.ruling for each in candidates if Matcher([each.ruling]).match(question).ruling]
+
+
+def settle_twins(
+    board: Board, id: str, twins: Sequence[Ruling], author: Author, *, replace: bool
+) -> list[str]:
+    """Retire the other rulings on `id`'s question, or warn of them. Returns a line about each."""
+    lines = []
+    for twin in twins:
+        if twin.id == id:
+            continue
+        if replace:
+            lines.append(retire(board, twin.id, f"replaced by {id}", id, author))
+        else:
+            command = (
+                "/ruling retire {} replaced"
+                if author.surface == "slash"
+                else "hermes precedent retire {} --reason replaced"
+            )
+            lines.append(
+                f"A ruling on this question already exists. {ruling_line(twin, 200)}\n"
+                "While two answers differ, neither vetoes. To replace the old one:\n"
+                f"  {command.format(twin.id)} --replaced-by {id} --board {board.name}"
+            )
+    return lines
+
+
+def search(board: Board, words: str, *, with_retired: bool) -> list[dict[str, Any]]:
+    """Rulings that hold every word as typed, or else those that the matcher finds related."""
+    by_id = {record["id"]: record for record in records(board, with_retired=with_retired)}
+    wanted = fold(words).split()
+    if not wanted:
+        raise RulingError("give a word to search for")
+
+    def holds_words(record: dict[str, Any]) -> bool:
+        text = fold(
+            " ".join([record["id"], record["question"], record["ruling"], *record["keys"], *record["also"]])
+        )
+        return all(word in text for word in wanted)
+
+    related = Matcher([_ruling(record) for record in reversed(by_id.values())]).match(words).related
+    literal = [id for id, record in by_id.items() if holds_words(record)]
+    return [by_id[id] for id in literal or [ruling.id for ruling in related]]
+
+
+def _ruling(record: dict[str, Any]) -> Ruling:
+    return Ruling(
+        record["id"], record["question"], record["ruling"], tuple(record["keys"]), tuple(record["also"])
+    )
+
+
+def records(board: Board, *, with_retired: bool) -> list[dict[str, Any]]:
+    rulings = board.log.read()
+    return [
+        rulings.record(id) for id in reversed(rulings.added) if with_retired or id not in rulings.retirements
+    ]
+
+
+def record_line(record: dict[str, Any]) -> str:
+    return ruling_line(_ruling(record), label=" [retired]" if record["retired"] else "")
+
+
+def retire(board: Board, id: str, reason: str, replaced_by: str | None, author: Author) -> str:
+    board.log.retire(id, reason, author, replaced_by=replaced_by and ruling_id(replaced_by))
+    cards = board.observations.relied_on(id)
+    if not cards:
+        return f"{id} retired. No completed job relied on it."
+    return (
+        f"{id} retired. {len(cards)} completed job{'s' * (len(cards) > 1)} relied on it: {', '.join(cards)}"
+    )
+
+
+def try_question(board: Board, question: str) -> Decision:
+    if not question.strip():
+        raise RulingError("the question is blank")
+    return decide(Block(question), board.log.read().matcher)
+
+
+def explain(decision: Decision) -> str:
+    match = decision.match
+    lines = [f"{decision.outcome} {match.ruling.id}" if match.ruling else decision.outcome]
+    lines += [f"  {one_line(reason)}" for reason in decision.reasons]
+    if match.candidates:
+        lines.append("candidates:")
+    for candidate in match.candidates:
+        lines.append(f"  {candidate.similarity:.2f} {ruling_line(candidate.ruling, 200)}")
+        lines += [f"       - {one_line(objection)}" for objection in candidate.objections]
+    return "\n".join(lines)

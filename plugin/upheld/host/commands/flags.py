@@ -1,0 +1,85 @@
+"""The flags of our commands. Hermes builds them at start-up, so this module imports no job."""
+
+import argparse
+
+
+def describe_upheld(parser: argparse.ArgumentParser) -> None:
+    commands = parser.add_subparsers(dest="upheld_command", required=True, metavar="COMMAND")
+    summary = "Check profiles, settings, hooks, stores and vetoed cards. Exits 1 if something needs fixing."
+    doctor = commands.add_parser("doctor", help=summary, description=summary)
+    doctor.add_argument("--json", action="store_true", help="print the findings as JSON")
+
+
+def describe_precedent(parser: argparse.ArgumentParser) -> None:
+    board_help = "the Kanban board (default: the current one; for inbox, answer and harvest, all)"
+    parser.add_argument("--board", help=board_help)
+    commands = parser.add_subparsers(dest="precedent_command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *, takes_id: bool = False) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        # Without SUPPRESS, this default would overwrite a --board given before the subcommand.
+        sub.add_argument("--board", default=argparse.SUPPRESS, help=board_help)
+        sub.add_argument("--json", action="store_true", help="print the result as JSON")
+        if takes_id:
+            sub.add_argument("id", metavar="ID", help="a ruling's id, such as P-1")
+        return sub
+
+    def new_ruling_flags(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument("--expires", metavar="WHEN", help="a span such as 30d, a date, or a date and time")
+        sub.add_argument("--replace", action="store_true", help="retire any ruling on the same question")
+
+    command("inbox", "List the open questions, oldest first, with repeats grouped and related rulings.")
+
+    answer = command("answer", "Save your answer as a ruling, comment on the card and release it.")
+    answer.add_argument("task", metavar="TASK", help="the card's id")
+    answer.add_argument("text", metavar="TEXT", nargs="?", help="your answer")
+    answer.add_argument(
+        "--use", metavar="ID", help="answer with this ruling, and remember the card's wording"
+    )
+    answer.add_argument("--once", action="store_true", help="answer without saving anything")
+    answer.add_argument(
+        "--all", action="store_true", help="also release cards that wait on the same question"
+    )
+    answer.add_argument("--question", help="a tidier wording of the question to save")
+    new_ruling_flags(answer)
+
+    harvest = command("harvest", "Propose rulings from past answers, for you to confirm one by one.")
+    harvest.add_argument("--accept", action="append", default=[], metavar="PROPOSAL", help="save this one")
+    harvest.add_argument("--all", action="store_true", help="include proposals that you declined")
+
+    add = command("add", "Save a ruling and print its id. The card that asked stays blocked.")
+    add.add_argument("--question", required=True, help="the question, as a worker would ask it")
+    add.add_argument("--ruling", required=True, help="your answer")
+    add.add_argument(
+        "--keys", default="", metavar="A,B", help="words that together make this ruling a candidate"
+    )
+    add.add_argument(
+        "--also", action="append", default=[], metavar="QUESTION", help="another wording; repeatable"
+    )
+    add.add_argument("--source-task", "--from-task", metavar="TASK", help="the card that asked")
+    new_ruling_flags(add)
+
+    command("list", "List the active rulings, newest first.").add_argument(
+        "--all", action="store_true", help="include retired rulings"
+    )
+    search = command("search", "Find rulings by their words, best match first.")
+    search.add_argument("words", metavar="WORD", nargs="+")
+    search.add_argument("--all", action="store_true", help="include retired rulings")
+    export = command("export", "Print every ruling of the board, retired ones too.")
+    export.add_argument("--format", choices=("json", "markdown", "md"), default="json")
+    command("show", "Print one ruling as JSON.", takes_id=True)
+
+    retire = command("retire", "Stop applying a ruling, and list the cards that relied on it.", takes_id=True)
+    retire.add_argument("--reason", required=True, help="why it no longer holds")
+    retire.add_argument("--replaced-by", metavar="ID", help="the active ruling that takes its place")
+
+    command("cited-by", "List the blocks and completions that cited a ruling.", takes_id=True)
+    command("test", "Show what the offline stage would do with a question. Changes nothing.").add_argument(
+        "question", metavar="QUESTION", help="a worker's block reason"
+    )
+    command("verify", "Check the board's log, and name each damaged line.")
+    command("stats", "Count blocks, vetoes and passes.")
+    command(
+        "repair",
+        "Back up the log and keep its first lines. After damage, every ruling that is kept is retired.",
+    ).add_argument("--truncate-after", required=True, type=int, metavar="N", help="the last line to keep")

@@ -1,0 +1,73 @@
+"""Proposing rulings from past answers, and saving those that a person confirms."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ...rulings import Author, Board, RulingError
+from ...rulings.harvest import Proposal, proposals
+from ...storage import Document
+from ...text import one_line
+from ..hermes import Hermes
+from .inbox import read_boards
+
+_DECLINED_FORMAT = 1
+
+
+class Offer(NamedTuple):
+    board: Board
+    proposal: Proposal
+
+    def text(self) -> str:
+        id, _, question, ruling, authors, times = self.proposal
+        count = f", the latest of {times} answers" if times > 1 else ""
+        return (
+            f"{id} on board {self.board.name}{count}\n  Q: {one_line(question)}\n  A: {one_line(ruling)}\n"
+            f"  The comment is signed {one_line(', '.join(authors))}; a worker could have written it."
+        )
+
+    def accept(self, author: Author, ruling: str | None = None) -> str:
+        _, task_id, question, answer, *_ = self.proposal
+        return self.board.log.add(question, ruling or answer, author, source_task=task_id)
+
+    def decline(self) -> None:
+        with _declined(self.board).edit() as stored:
+            stored["ids"] = [*stored.get("ids", ()), self.proposal.id]
+
+
+def _declined(board: Board) -> Document:
+    return Document(board.folder / "declined.json", _DECLINED_FORMAT)
+
+
+def offers(hermes: Hermes, only: str | None, *, with_declined: bool = False) -> tuple[list[Offer], list[str]]:
+    views, problems = read_boards(hermes, only)
+    found = []
+    for board, history, _ in views:
+        declined = () if with_declined else _declined(board).read().get("ids", ())
+        found += [Offer(board, proposal) for proposal in proposals(history, board.log.read(), declined)]
+    return found, problems
+
+
+def accept(found: Sequence[Offer], ids: Sequence[str], author: Author) -> list[str]:
+    by_id = {offer.proposal.id: offer for offer in found}
+    if unknown := [id for id in ids if id not in by_id]:
+        raise RulingError(f"no proposal {unknown[0]}; it may have been saved already")
+    return [f"Added {by_id[id].accept(author)} on board {by_id[id].board.name}" for id in dict.fromkeys(ids)]
+
+
+def confirm_each(
+    found: Sequence[Offer], author: Author, ask: Callable[[str], str | None], say: Callable[[str], None]
+) -> None:
+    """`ask` returns None once there is nobody left to ask."""
+    for offer in found:
+        say(offer.text())
+        choice = ask("Save as a ruling? [y]es, [e]dit, [n]ever, [q]uit, or Enter to skip: ")
+        if choice is None or choice.lower() in ("q", "quit"):
+            return
+        edited = ask("Ruling: ") if choice.lower() in ("e", "edit") else None
+        if edited or choice.lower() in ("y", "yes"):
+            try:
+                say(f"Added {offer.accept(author, edited)}")
+            except RulingError as error:
+                say(f"Not saved: {error}")
+        elif choice.lower() in ("n", "no", "never"):
+            offer.decline()

@@ -1,0 +1,186 @@
+"""The slash commands. Their arguments are prose, so they are never split as a shell would split them."""
+
+import json
+import re
+from collections.abc import Callable
+
+from ...kanban import DatabaseError
+from ...rulings import RulingError
+from ...rulings.export import markdown
+from ...rulings.overview import overview, protocol_reply, status
+from ...storage import StoreError
+from ...text import printable
+from ..boards import open_board
+from ..hermes import Hermes
+from . import actions, doctor, harvest
+from .answer import Request, answer
+from .inbox import read_inbox
+
+_RULING_USAGE = """\
+Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace]
+       /ruling answer TASK TEXT [--once] [--all] [--expires WHEN] [--replace]
+       /ruling answer TASK --use ID [--all]
+       /ruling retire ID REASON [--replaced-by ID]
+       /ruling harvest [PROPOSAL]
+Flags go last. Each command also takes --board BOARD."""
+_RULINGS_USAGE = "Usage: /rulings [list [--all | --json] | inbox | status | search WORDS | test QUESTION | export [--json]]"
+
+_KEYS = re.compile(r"\[keys:([^\[\]]*)\]$", re.IGNORECASE)
+
+Verb = Callable[[Hermes, str], str | None]
+"""Returns None to show the usage."""
+
+
+def ruling_command(hermes: Hermes, text: str) -> str:
+    verbs: dict[str, Verb] = {"add": _add, "answer": _answer, "retire": _retire, "harvest": _harvest}
+    return _reply(verbs, hermes, text, _RULING_USAGE)
+
+
+def rulings_command(hermes: Hermes, text: str) -> str:
+    verbs: dict[str, Verb] = {"": _list, "list": _list, "inbox": _inbox, "status": _status}
+    return _reply(verbs | {"search": _search, "test": _test, "export": _export}, hermes, text, _RULINGS_USAGE)
+
+
+def upheld_command(hermes: Hermes, text: str) -> str:
+    verbs: dict[str, Verb] = {"doctor": lambda hermes, _: doctor.report(doctor.findings(hermes))}
+    return _reply(verbs, hermes, text, "Usage: /upheld doctor")
+
+
+def _reply(verbs: dict[str, Verb], hermes: Hermes, text: str, usage: str) -> str:
+    verb, rest = _first_word(text)
+    command = verbs.get(verb.lower())
+    try:
+        return printable((command and command(hermes, rest)) or usage)
+    except (RulingError, StoreError, DatabaseError) as error:
+        return printable(f"Error: {error}")
+
+
+def _first_word(text: str) -> tuple[str, str]:
+    first, rest, *_ = [*text.split(None, 1), "", ""]
+    return first, rest.strip()
+
+
+def _last_flags(
+    text: str, valued: tuple[str, ...] = (), switches: tuple[str, ...] = ()
+) -> tuple[str, dict[str, str]]:
+    """The prose, and the known flags at its end. Any other `--word` is part of the prose."""
+    with_value = re.compile(rf"(?:^|\s)--({'|'.join(('board', *valued))})(?:=|\s+)(\S+)$")
+    switch = re.compile(rf"(?:^|\s)--({'|'.join(switches) or '(?!)'})()$")
+    flags = {}
+    while flag := switch.search(text) or with_value.search(text):
+        flags[flag[1]] = flag[2]
+        text = text[: flag.start()].rstrip()
+    return text, flags
+
+
+def _add(hermes: Hermes, text: str) -> str | None:
+    text, flags = _last_flags(text, ("expires",), ("replace",))
+    keys = _KEYS.search(text)
+    question, arrow, ruling = text[: keys.start() if keys else None].partition("=>")
+    if not arrow:
+        return None
+    author, board = actions.person("slash"), open_board(hermes, flags.get("board"))
+    twins = actions.same_question(board, question)
+    id = actions.add(
+        board, question, ruling, author, expires=flags.get("expires"), keys=keys[1] if keys else ""
+    )
+    return "\n".join(
+        [f"Added {id}", *actions.settle_twins(board, id, twins, author, replace="replace" in flags)]
+    )
+
+
+def _answer(hermes: Hermes, text: str) -> str | None:
+    text, flags = _last_flags(text, ("use", "expires"), ("once", "all", "replace"))
+    task_id, said = _first_word(text)
+    if not task_id:
+        return None
+    request = Request(
+        task_id,
+        said or None,
+        use=flags.get("use"),
+        once="once" in flags,
+        release_all="all" in flags,
+        expires=flags.get("expires"),
+        replace="replace" in flags,
+        board=flags.get("board"),
+    )
+    return answer(hermes, request, actions.person("slash")).text()
+
+
+def _retire(hermes: Hermes, text: str) -> str | None:
+    text, flags = _last_flags(text, ("replaced-by",))
+    id, reason = _first_word(text)
+    if not reason:
+        return None
+    board = open_board(hermes, flags.get("board"))
+    return actions.retire(
+        board, actions.ruling_id(id), reason, flags.get("replaced-by"), actions.person("slash")
+    )
+
+
+def _harvest(hermes: Hermes, text: str) -> str:
+    text, flags = _last_flags(text)
+    offers, problems = harvest.offers(hermes, flags.get("board"), with_declined=bool(text))
+    if text:
+        return "\n".join(harvest.accept(offers, text.split(), actions.person("slash")))
+    ending = "Save one with /ruling harvest PROPOSAL" if offers else "No past answer is left to propose."
+    return "\n\n".join([*(offer.text() for offer in offers), *problems, ending])
+
+
+def _inbox(hermes: Hermes, text: str) -> str | None:
+    text, flags = _last_flags(text)
+    if text:
+        return None
+    inbox = read_inbox(hermes, flags.get("board"))
+    hint = ["Answer with: /ruling answer TASK TEXT (or --use P-1)"] if inbox.groups else []
+    return "\n\n".join([inbox.text(), *inbox.problems, *hint])
+
+
+def _list(hermes: Hermes, text: str) -> str | None:
+    text, flags = _last_flags(text, switches=("all", "json"))
+    if text:
+        return None
+    if "json" in flags:
+        return _list_json(hermes, flags.get("board"))
+    board = open_board(hermes, flags.get("board"))
+    lines = map(actions.record_line, actions.records(board, with_retired="all" in flags))
+    return (
+        "\n".join(lines)
+        or f"No active rulings on board {board.name}. Save one: /ruling add QUESTION => RULING"
+    )
+
+
+def _list_json(hermes: Hermes, name: str | None) -> str:
+    try:
+        board = open_board(hermes, name)
+    except RulingError:
+        return protocol_reply({"state": "no-board"})
+    try:
+        return protocol_reply(overview(board))
+    except (RulingError, StoreError):
+        return protocol_reply({"state": "unavailable"})
+
+
+def _status(hermes: Hermes, text: str) -> str | None:
+    text, flags = _last_flags(text)
+    return None if text else status(open_board(hermes, flags.get("board")))
+
+
+def _search(hermes: Hermes, text: str) -> str:
+    words, flags = _last_flags(text, switches=("all",))
+    records = actions.search(open_board(hermes, flags.get("board")), words, with_retired="all" in flags)
+    return "\n".join(map(actions.record_line, records)) or "No ruling matches."
+
+
+def _test(hermes: Hermes, text: str) -> str:
+    question, flags = _last_flags(text)
+    return actions.explain(actions.try_question(open_board(hermes, flags.get("board")), question))
+
+
+def _export(hermes: Hermes, text: str) -> str | None:
+    text, flags = _last_flags(text, switches=("json",))
+    if text:
+        return None
+    board = open_board(hermes, flags.get("board"))
+    records = actions.records(board, with_retired=True)
+    return json.dumps(records, indent=2) if "json" in flags else markdown(board.name, records[::-1])

@@ -1,0 +1,63 @@
+"""What each Hermes profile has installed and set, read from its files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from ..storage import Document, file_name, now
+from .hermes import PLUGIN, Hermes, dig
+
+_LAST_RUN_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    home: Path
+
+    @property
+    def plugin_folder(self) -> Path:
+        return self.home / "plugins" / PLUGIN
+
+    def config(self) -> Mapping[str, Any]:
+        """Raises ValueError, naming the file, if it cannot be read."""
+        path = self.home / "config.yaml"
+        try:
+            config = _parse_yaml(path.read_text(encoding="utf-8-sig")) if path.exists() else None
+        except Exception as error:  # Each YAML library has errors of its own.
+            raise ValueError(f"{path}: {' '.join(str(error).split())}") from error
+        return config if isinstance(config, Mapping) else {}
+
+
+def enables(config: Mapping[str, Any], plugin: str) -> bool:
+    enabled, disabled = (dig(config, "plugins", key) for key in ("enabled", "disabled"))
+    return (
+        isinstance(enabled, list)
+        and plugin in enabled
+        and not (isinstance(disabled, list) and plugin in disabled)
+    )
+
+
+def profiles(hermes: Hermes) -> dict[str, Profile]:
+    root = hermes.profiles_root()
+    others = sorted(path for path in root.glob("profiles/*") if path.is_dir())
+    return {"default": Profile("default", root), **{path.name: Profile(path.name, path) for path in others}}
+
+
+def last_run(hermes: Hermes, profile: str) -> Document:
+    """When the hooks last ran in one of the profile's workers."""
+    return Document(hermes.store() / "profiles" / f"{file_name(profile)}.json", _LAST_RUN_FORMAT)
+
+
+def note_run(hermes: Hermes) -> None:
+    with last_run(hermes, hermes.profile()).edit() as stored:
+        stored["at"] = now()
+
+
+def _parse_yaml(text: str) -> object:
+    try:
+        return import_module("yaml").safe_load(text)
+    except ImportError:
+        return import_module("ruamel.yaml").YAML(typ="safe").load(text)

@@ -1,0 +1,66 @@
+"""The questions on one board that are waiting for a person."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..kanban import Blocked, Card, History
+from .cards import Veto
+from .citations import split_explanation
+from .gate import Block, exemption
+from .messages import without_note
+from .repeats import group_repeats
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    card: Card
+    text: str
+    asked_at: float
+    times_asked: int = 1
+    vetoed_by: str | None = None
+    """Set if the question never reached the board, because its worker stopped after a veto."""
+
+
+def question_in(reason: str) -> str:
+    """What a block asks, without our note or the worker's explanation."""
+    text = without_note(reason)
+    return split_explanation(text)[0].strip() or text
+
+
+def is_question(block: Blocked) -> bool:
+    waits_for_parent = block.event == "dependency_wait"
+    return bool(question_in(block.reason)) and not exemption(
+        Block(block.reason, block.kind, waits_for_parent)
+    )
+
+
+def unresolved(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestion]:
+    """Vetoed questions whose card was neither finished nor blocked afterwards, and has no live worker."""
+    last_block = {block.task_id: block.at for block in history.blocks}
+    found = []
+    for veto in vetoes:
+        card, asked_at = history.cards.get(veto.task_id), datetime.fromisoformat(veto.created_at).timestamp()
+        if not veto.pending or card is None or card.status in ("done", "archived") or card.has_live_worker():
+            continue
+        if last_block.get(card.id, 0) < asked_at:
+            found.append(OpenQuestion(card, question_in(veto.reason), asked_at, vetoed_by=veto.ruling_id))
+    return found
+
+
+def open_questions(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestion]:
+    """Oldest first, and one for each card and question however often it was asked."""
+    asked = Counter((block.task_id, question_in(block.reason)) for block in history.blocks)
+    found = {(each.card.id, each.text): each for each in reversed(unresolved(history, vetoes))}
+    for block in filter(is_question, history.waiting()):
+        key = block.task_id, question_in(block.reason)
+        found[key] = OpenQuestion(history.cards[block.task_id], key[1], block.at, asked[key])
+    return sorted(found.values(), key=lambda question: question.asked_at)
+
+
+def grouped(questions: Sequence[OpenQuestion]) -> list[list[OpenQuestion]]:
+    groups = defaultdict(list)
+    for question, group in zip(questions, group_repeats(each.text for each in questions), strict=True):
+        groups[group].append(question)
+    return list(groups.values())

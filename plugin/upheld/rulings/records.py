@@ -1,0 +1,116 @@
+"""What a board's log amounts to: its records, checked and applied in order."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ..storage import ChainState, Issue
+from .matching import Matcher
+from .ruling import Ruling, RulingError
+
+Record = dict[str, Any]
+
+_ID = re.compile(r"P-[1-9][0-9]{0,11}")
+# For each op, the fields that hold a text and those that hold a list of texts.
+_FIELDS = {
+    "add": (("question", "ruling"), ("keys", "also")),
+    "wording": (("question",), ()),
+    "retire": (("reason",), ()),
+    "repair": (("reason",), ("retired_ids",)),
+}
+# Each wording is compared with every question, so only the latest are used.
+_MATCHED_WORDINGS = 50
+
+
+@dataclass
+class Rulings:
+    """What the log held when it was read."""
+
+    chain: ChainState
+    added: dict[str, Record] = field(default_factory=dict)
+    retirements: dict[str, Record] = field(default_factory=dict)
+    issues: list[Issue] = field(default_factory=list)
+    highest: int = 0
+    next_expiry: str | None = None
+    """When this reading goes out of date by itself."""
+
+    @cached_property
+    def active(self) -> list[Ruling]:
+        """Oldest first. A damaged log has none, since the damage may hide a retirement."""
+        return [
+            Ruling(
+                id,
+                add["question"],
+                add["ruling"],
+                tuple(add["keys"]),
+                tuple(add["also"][-_MATCHED_WORDINGS:]),
+            )
+            for id, add in self.added.items()
+            if id not in self.retirements and not self.issues
+        ]
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.active)
+
+    def record(self, id: str) -> Record:
+        """The `add` record with later wordings in `also`, with `retired` and, if so, the `retirement`."""
+        if id not in self.added:
+            raise RulingError(
+                f"there is no ruling {id} on this board; `hermes precedent list --all` lists them"
+            )
+        retirement = {"retirement": self.retirements[id]} if id in self.retirements else {}
+        return {**self.added[id], "retired": bool(retirement), **retirement}
+
+
+def replay(chain: ChainState, board: str, now: str) -> Rulings:
+    rulings = Rulings(chain, issues=list(chain.issues), highest=chain.highest)
+    for line, record in enumerate(chain.records, 1):
+        if fault := _fault(record, rulings, board):
+            rulings.issues.insert(0, Issue(line, fault))
+            break
+        _apply(record, rulings)
+    for id, add in rulings.added.items():
+        expiry = add.get("expires_at")
+        if expiry and expiry <= now:
+            rulings.retirements.setdefault(
+                id, {"op": "expire", "id": id, "reason": "expired", "created_at": expiry}
+            )
+        elif expiry:
+            rulings.next_expiry = min(expiry, rulings.next_expiry or expiry)
+    return rulings
+
+
+def _apply(record: Record, rulings: Rulings) -> None:
+    id = record["id"]
+    rulings.highest = max(rulings.highest, int(id.removeprefix("P-")))
+    if record["op"] == "add":
+        rulings.added[id] = record
+    elif record["op"] == "wording":
+        rulings.added[id] = {**rulings.added[id], "also": [*rulings.added[id]["also"], record["question"]]}
+    else:
+        for retired in record.get("retired_ids", [id]):
+            rulings.retirements.setdefault(retired, record)
+
+
+def _fault(record: Record, before: Rulings, board: str) -> str | None:
+    op, id = record.get("op"), record.get("id")
+    if not isinstance(id, str) or not _ID.fullmatch(id):
+        return "the id is not of the form P-1"
+    if record.get("board") != board:
+        return f"belongs to another board than {board}"
+    if not isinstance(op, str) or op not in _FIELDS:
+        return "unknown op"
+    texts, lists = _FIELDS[op]
+    for name in ("author", "surface", "created_at", *texts, *({"expires_at"} & record.keys())):
+        if not isinstance(record.get(name), str):
+            return f"`{name}` is not text"
+    for name in lists:
+        if not isinstance(record.get(name), list) or not all(isinstance(text, str) for text in record[name]):
+            return f"`{name}` is not a list of texts"
+    if op == "add" and id in before.added:
+        return f"{id} is added twice"
+    if op in ("retire", "wording") and id not in before.added:
+        return f"names {id}, which was never added"
+    return None
