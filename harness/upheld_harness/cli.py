@@ -4,9 +4,12 @@ import sys
 
 import typer
 
+from .commands.bench import bench
 from .commands.compare import compare
+from .commands.evaluate import evaluate
 from .commands.install import install
 from .commands.match import match
+from .commands.report import report
 from .commands.scenario import scenario
 from .commands.show import show
 from .console import note
@@ -19,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (match, scenario, compare, show, install):
+for command in (evaluate, match, scenario, compare, show, report, bench, install):
     app.command()(command)
 
 

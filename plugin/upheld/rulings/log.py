@@ -133,7 +133,8 @@ class RulingLog:
             record = self._record(
                 "repair", f"P-{highest}", author, {"reason": reason, "retired_ids": retired}
             )
-            backup = self._chain.rewrite(old.chain.lines[:keep_lines], record, highest)
+            backup = self._chain.back_up()
+            self._chain.replace(old.chain.lines[:keep_lines], [record], highest)
         return Repair(backup, keep_lines, retired)
 
     def _record(self, op: str, id: str, author: Author, fields: Record) -> Record:

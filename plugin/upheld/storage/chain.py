@@ -98,7 +98,7 @@ class Chain:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Hold this around a `read` and the `append` or `rewrite` that depends on it."""
+        """Hold this around a `read` and the `append` or `replace` that depends on it."""
         with locked(self.path.with_suffix(".lock")):
             yield
 
@@ -115,14 +115,18 @@ class Chain:
             self._write_head([*state.lines, line], highest)
         return sealed
 
-    def rewrite(self, kept: Sequence[bytes], record: dict[str, Any], highest: int) -> Path:
-        """Replace the log by `kept` and then `record`. Returns the backup of the whole old log."""
+    def back_up(self) -> Path:
         backup = self.path.with_suffix(f".backup-{time.time_ns()}.jsonl")
         replace_file(backup, read_file(self.path) or b"")
-        lines = [*kept, canonical(_seal({**record, "v": self._version}, kept))]
+        return backup
+
+    def replace(self, kept: Sequence[bytes], records: Sequence[dict[str, Any]], highest: int) -> None:
+        """Replace the whole log, in one step, by the lines `kept` and then `records`."""
+        lines = list(kept)
+        for record in records:
+            lines.append(canonical(_seal({**record, "v": self._version}, lines)))
         replace_file(self.path, b"".join(line + b"\n" for line in lines))
         self._write_head(lines, highest)
-        return backup
 
     @staticmethod
     def _split(data: bytes) -> ChainState:

@@ -1,0 +1,48 @@
+from typing import Annotated
+
+import typer
+
+from ..console import note, show, show_json
+from .options import Hermes, Json, Out
+
+
+def evaluate(
+    out: Out = None,
+    hermes: Hermes = None,
+    no_scenario: Annotated[bool, typer.Option("--no-scenario", help="Only score the matchers.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Score the matchers on the bundled corpora, and drive a real Hermes worker. Needs no API key."""
+    from ..bundled import bundled
+    from ..corpus import read_corpora
+    from ..match import Plan, run_match, summary, summary_json
+    from ..runs import new_run_folder
+    from ..scenario import DEFAULT_SCENARIO, Options, failures, run_scenarios, summary_table
+
+    folder = new_run_folder(out, "evaluate")
+    note("Scoring the matchers on the bundled corpora")
+    corpora = read_corpora([bundled("corpora")])
+    matched = run_match(
+        corpora, Plan(("baseline", "bm25", "offline")), new_run_folder(folder / "match", "match")
+    )
+    results = {"match": summary_json(matched)}
+    if not as_json:
+        show(summary(matched, by_kind=False))
+        show(
+            "The corpora are model-written and model-labelled. The offline stage was tuned on all but the held-out one."
+        )
+    failed = []
+    if not no_scenario:
+        played = run_scenarios(
+            [DEFAULT_SCENARIO], folder / "scenario", Options(modes=("enforce",), hermes=hermes)
+        )
+        failed = failures(played)
+        results["scenario"] = {"run": str(played.folder), "failures": len(failed), "rows": played.rows}
+        if not as_json:
+            show(f"\n## Real Hermes: {DEFAULT_SCENARIO}\n\n{summary_table(played)}")
+    if as_json:
+        show_json(results)
+    note(f"Runs written to {folder}")
+    if failed:
+        note("\n".join(f"FAILED {row['case_id']}: {row['reason']}" for row in failed))
+        raise typer.Exit(1)

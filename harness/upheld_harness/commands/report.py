@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..console import note, show, show_json
+from ..errors import InputError
+from .options import Json
+
+
+def report(
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing; exit 1 if anything has drifted.")
+    ] = False,
+    rerun: Annotated[
+        bool, typer.Option("--rerun", help="First make the match runs again with today's code.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Regenerate reports/ and the README's tables from evidence/, all in the current folder."""
+    from ..report import find_drift, regenerate, rerun_evidence
+
+    if check and rerun:
+        raise InputError("--check changes nothing, so it does not go with --rerun")
+    if rerun:
+        rerun_evidence(Path())
+    if check:
+        drift = find_drift(Path())
+        lines = drift or ["The tables, the evidence and the code agree."]
+    else:
+        drift, written = [], [str(path) for path in regenerate(Path())]
+        lines = [f"Wrote {path}" for path in written] or ["Everything is up to date."]
+    if as_json:
+        show_json({"ok": not drift, "drift": drift} if check else {"written": written})
+    else:
+        show("\n".join(lines))
+    if drift:
+        note(
+            "If the change is intended, `upheld report --rerun` brings the evidence and the tables up to date."
+        )
+        raise typer.Exit(1)
