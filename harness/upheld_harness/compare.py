@@ -12,6 +12,7 @@ from scipy.stats import binomtest, bootstrap
 
 from .console import table
 from .errors import InputError
+from .match.scores import has_outcome
 from .runs import Row, Run, read_run
 
 _RESAMPLES = 2000
@@ -32,11 +33,11 @@ class Difference(NamedTuple):
 
 
 def _right(row: Row) -> bool:
-    return bool(row["status"] == "ok" and row["observed"] == row["expected"])
+    return bool(has_outcome(row) and row["observed"] == row["expected"])
 
 
 def _vetoed(row: Row) -> bool:
-    return bool(row["suite"] == "match" and row["status"] == "ok" and row["observed"] is not None)
+    return bool(row["suite"] == "match" and has_outcome(row) and row["observed"] is not None)
 
 
 def _counts(row: Row) -> dict[str, tuple[bool, bool]]:

@@ -1,6 +1,7 @@
 """The offline stage on boards of real wording, beside the word matcher's scan."""
 
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -102,6 +103,8 @@ def _cold_start(rulings: Sequence[Ruling], text: str) -> tuple[float, float]:
         ]
         Chain(Board(Path(store), "bench").log.path, 1).replace([], records, len(records))
         command = [sys.executable, "-c", _COLD_START, store, text]
-        runs = [json.loads(subprocess.run(command, capture_output=True, check=True).stdout) for _ in range(3)]
-    seconds, megabytes = zip(*runs, strict=True)
+        # The first run only writes the bytecode, which an installed plugin has.
+        env = {**os.environ, "PYTHONPYCACHEPREFIX": store, "PYTHONDONTWRITEBYTECODE": ""}
+        runs = [subprocess.run(command, capture_output=True, check=True, env=env) for _ in range(6)]
+    seconds, megabytes = zip(*(json.loads(run.stdout) for run in runs[1:]), strict=True)
     return statistics.median(seconds), max(megabytes)

@@ -86,5 +86,5 @@ def match(
     else:
         show(summary(run))
     if failed := sum(row["status"] != "ok" for row in run.rows):
-        note(f"Warning: {failed} of {len(run.rows)} rows failed and are not scored.")
+        note(f"Warning: {failed} of {len(run.rows)} rows have an error or are excluded.")
     note(f"Run written to {folder}")

@@ -39,7 +39,7 @@ def judge_prompts(corpora: Iterable[Corpus]) -> dict[str, Messages]:
 
 
 def judge(replies: Mapping[str, Reply | Failure], on_use: Callable[[Reply], None]) -> System:
-    """Without a reply the offline outcome stands, as in a worker; but the row is marked and not scored."""
+    """Without a reply the offline outcome stands, as in a worker; the row's status says so."""
 
     def load(rulings: Sequence[Ruling]) -> Predict:
         matcher = Matcher(rulings)

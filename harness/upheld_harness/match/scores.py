@@ -1,4 +1,4 @@
-"""Figures derived from a run's rows. Only labelled rows with status `ok` count."""
+"""Figures derived from a run's rows."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -62,8 +62,14 @@ class Point(NamedTuple):
     precision: float
 
 
+def has_outcome(row: Row) -> bool:
+    """A system that broke gave no answer. A judge that gave none leaves the offline outcome, which counts:
+    leaving those rows out would score only the questions that the offline stage vetoes."""
+    return bool(row["status"] == "ok" or row["system"] == "judge")
+
+
 def counted(rows: Iterable[Row]) -> list[Row]:
-    return [row for row in rows if row["status"] == "ok" and row["scored"]]
+    return [row for row in rows if has_outcome(row) and row["scored"]]
 
 
 def score(rows: Iterable[Row]) -> Scores:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..console import table
 from ..runs import Row, Run
-from .scores import Scores, counted, score
+from .scores import Scores, counted, has_outcome, score
 
 RARE_REPEATS = 0.1
 
@@ -74,7 +74,8 @@ def _remark(system: str, rows: Sequence[Row]) -> str:
         remarks.append(f"{unlabelled.total()} questions have no label and are not scored ({outcomes}).")
     for status, failed in grouped((row for row in rows if row["status"] != "ok"), "status").items():
         cause = (failed[0]["reason"] or "").partition("\n")[0]
-        remarks.append(f"{len(failed)} rows have status {status} and are not scored. The first: {cause}")
+        fate = "keep the offline outcome" if has_outcome(failed[0]) else "are not scored"
+        remarks.append(f"{len(failed)} rows have status {status} and {fate}. The first: {cause}")
     return f"{system}: {' '.join(remarks)}" if remarks else ""
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from .ruling import Ruling
@@ -78,20 +79,26 @@ def cited_ids(text: str) -> list[str]:
 def quotes(text: str, rulings: Sequence[Ruling]) -> list[Ruling]:
     """The rulings from whose answer `text` repeats a whole sentence, whatever its case and punctuation."""
 
-    def plain(words: str) -> str:
-        return f" {' '.join(_ANY_WORD.findall(words.casefold()))} "
-
-    said = plain(text)
-    in_quotes = {plain(part) for part in re.findall(r'["“„«「]([^"“”«»「」]{4,400})["”“»」]', text)}
+    said = _plain(text)
+    in_quotes = {_plain(part) for part in re.findall(r'["“„«「]([^"“”«»「」]{4,400})["”“»」]', text)}
     return [
         ruling
         for ruling in rulings
         if any(
             (sentence.count(" ") > _MIN_QUOTED_WORDS and sentence in said)
             or (len(sentence) > 6 and sentence in in_quotes)
-            for sentence in map(plain, [ruling.ruling, *_SENTENCE_END.split(ruling.ruling)])
+            for sentence in _quotable(ruling.ruling)
         )
     ]
+
+
+def _plain(text: str) -> str:
+    return f" {' '.join(_ANY_WORD.findall(text.casefold()))} "
+
+
+@lru_cache(maxsize=1024)
+def _quotable(answer: str) -> list[str]:
+    return [_plain(part) for part in {answer, *_SENTENCE_END.split(answer)}]
 
 
 def split_explanation(reason: str) -> tuple[str, Explanation | None]:

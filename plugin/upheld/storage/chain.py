@@ -51,10 +51,11 @@ def _seal(record: dict[str, Any], after: Sequence[bytes]) -> dict[str, Any]:
     return {**linked, "h": _digest(canonical(linked))}
 
 
-def _fault(record: dict[str, Any] | None, previous: str) -> str | None:
+def _fault(line: bytes, record: dict[str, Any] | None, previous: str) -> str | None:
     if record is None:
         return "not a JSON object"
-    if record.get("h") != _digest(canonical({key: value for key, value in record.items() if key != "h"})):
+    # A line is canonical JSON, so cutting its hash out gives the very bytes that were hashed.
+    if record.get("h") != _digest(line.replace(f'"h":"{record.get("h")}",'.encode(errors="replace"), b"", 1)):
         return "the line was changed: its hash does not match"
     if record.get("prev") != previous:
         return "does not follow the line before it: a line was changed, removed or inserted"
@@ -87,7 +88,7 @@ class Chain:
             record = parse_object(line)
             if record is not None:
                 refuse_newer(record, self._version, self.path, number)
-            if fault := _fault(record, previous):
+            if fault := _fault(line, record, previous):
                 state.issues.append(Issue(number, fault))
             elif record is not None and not state.issues:
                 state.records.append(record)

@@ -19,7 +19,7 @@ _SAME_ROOT = 0.8
 _SAME_TOPIC = 0.35
 _MIN_LIKENESS = 0.3
 # Rare words go first, so on a very large board the words left over when this runs out tell little.
-_MAX_POSTINGS = 6000
+_MAX_POSTINGS = 2500
 _MAX_SPELLINGS = 300
 _CACHED_KEYS = 20_000
 _QUESTION_WORDS = frozenset(map(stem, ("who", "when", "where", "how", "not")))
@@ -32,8 +32,8 @@ def _grams(key: str) -> set[str]:
 
 class Index:
     def __init__(self) -> None:
-        self._questions: list[set[str]] = []
-        self._answers: list[set[str]] = []
+        self._questions: list[tuple[str, ...]] = []
+        self._keys: list[tuple[str, ...]] = []  # Of the question and the answer.
         self._postings: dict[str, list[int]] = {}
         self._by_gram: dict[str, list[str]] = {}
         # Bounded, since the keys come from whatever workers write.
@@ -46,19 +46,21 @@ class Index:
             keys_of(" ".join((ruling.question, *ruling.also, *ruling.keys))),
             keys_of(ruling.ruling),
         )
-        for key in sorted((question | answer).difference(self._postings)):
+        keys = question | answer
+        for key in sorted(key for key in keys if key not in self._postings):
             self._postings[key] = []
             self._resembles.cache_clear()
             for gram in _grams(key) if key.isalpha() else ():
                 self._by_gram.setdefault(gram, []).append(key)
-        for key in question | answer:
-            self._postings[key].append(len(self._questions))
-        self._questions.append(question)
-        self._answers.append(answer)
+        position = len(self._questions)
+        for key in keys:
+            self._postings[key].append(position)
+        self._questions.append(tuple(question))
+        self._keys.append(tuple(keys))
         self.rarity.cache_clear()
 
     def remove(self, position: int) -> None:
-        for key in self._questions[position] | self._answers[position]:
+        for key in self._keys[position]:
             self._postings[key].remove(position)
 
     def __contains__(self, key: object) -> bool:
@@ -84,13 +86,14 @@ class Index:
             budget -= len(self._postings[key])
             if budget <= 0:
                 break
-        shortlist = heapq.nlargest(3 * limit, rough.items(), key=itemgetter(1, 0))
+        # Sorting twice leaves ties in the order of their positions, and is quicker than sorting pairs.
+        shortlist = sorted(sorted(rough), key=rough.__getitem__)[-3 * limit :]
         sources: dict[str, list[tuple[str, float]]] = defaultdict(list)
         for key, resembling in links.items():
             for other, likeness in resembling.items():
                 sources[other].append((key, likeness * weights[key]))
         size = math.sqrt(math.fsum((weight * self.rarity(key)) ** 2 for key, weight in weights.items()))
-        scored = [(position, self._similarity(position, sources, size)) for position, _ in shortlist]
+        scored = [(position, self._similarity(position, sources, size)) for position in shortlist]
         return heapq.nlargest(limit, scored, key=itemgetter(1, 0))
 
     def _similarity(
@@ -100,8 +103,9 @@ class Index:
         question = self._questions[position]
         pairs = [
             (weight * self.rarity(key) ** 2 * (1 if key in question else _IN_ANSWER), key, source)
-            for key in question | self._answers[position]
-            for source, weight in sources.get(key, ())
+            for key in self._keys[position]
+            if key in sources
+            for source, weight in sources[key]
         ]
         shared, paired, used = 0.0, set(), set()
         for weight, key, source in sorted(pairs, reverse=True):
@@ -133,7 +137,6 @@ class Index:
             shared.update(self._by_gram.get(gram, ())[:_MAX_SPELLINGS])
         found = {}
         for other, count in shared.items():
-            likeness = 2 * count / (len(key) + len(other))
-            if count > 1 and likeness >= _MIN_LIKENESS:
+            if count > 1 and (likeness := 2 * count / (len(key) + len(other))) >= _MIN_LIKENESS:
                 found[other] = _SAME_ROOT if root(key) == root(other) else likeness**1.5
         return found

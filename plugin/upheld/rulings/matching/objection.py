@@ -1,6 +1,7 @@
 """What the checks of the offline stage have in common."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from .alignment import Question
@@ -32,6 +33,7 @@ class Objection(NamedTuple):
     text: str
 
 
+@lru_cache(maxsize=4096)
 def nature(term: Term) -> Nature:
     known = lexicon()
     if term.is_number:
@@ -51,6 +53,7 @@ def nature(term: Term) -> Nature:
     return "word" if known.acts.isdisjoint(term.senses) else "act"
 
 
+@lru_cache(maxsize=64)
 def form(question: Question) -> Form:
     words = question.words
     if not {"or", "vs", "versus"}.isdisjoint(words):

@@ -69,15 +69,12 @@ class Matcher:
         candidates, cited = self._candidates(reason, asked[-1])
         if not candidates:
             return Match("pass", reasons=("no ruling shares a word with the question",))
-        set_aside = set(named_ids(reason)) - set(cited_ids(reason))
         examined = []
         close = [each for each in candidates[:_EXAMINED] if each.similarity >= candidates[0].similarity / 2]
         for candidate in close:
             found = self._objections(reason, asked, candidate.ruling, candidate.ruling.id in cited)
             if cut:
                 found.append(Objection(CONFLICT, f"the reason is longer than {MAX_REASON:,} characters"))
-            if candidate.ruling.id in set_aside and not found:
-                found.append(Objection(SLIGHT, "the worker sets this ruling aside without explaining why"))
             texts = tuple(dict.fromkeys(objection.text for objection in sorted(found, reverse=True)))
             examined.append(
                 _Examined(Candidate(candidate.ruling, candidate.similarity, texts), _doubt(found))

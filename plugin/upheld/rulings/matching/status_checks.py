@@ -1,7 +1,9 @@
 """Objections from the rest of the reason: the same sentence can be asked about a different case."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from . import cues
 from .alignment import Alignment, Bag
@@ -31,10 +33,13 @@ def exceptions(a: Alignment) -> Iterator[Objection]:
         (cues.SETBACK, DECISIVE if form(a.saved) == "yes or no" else MINOR, "reports a setback"),
         (cues.COMPLICATION, SLIGHT, "reports a complication"),
     ):
-        if cue := next(
-            (cue[0] for cue in pattern.finditer(a.asked.text) if cue[0].lower() not in saved), None
-        ):
+        if cue := next((cue for cue in _cues_in(a.asked.text, pattern) if cue.lower() not in saved), None):
             yield Objection(weight, f'{meaning} ("{cue}")')
+
+
+@lru_cache(maxsize=8)  # Each candidate is examined against the same reason.
+def _cues_in(text: str, pattern: re.Pattern[str]) -> list[str]:
+    return [cue[0] for cue in pattern.finditer(text)]
 
 
 def further_requests(a: Alignment) -> Iterator[Objection]:

@@ -34,7 +34,8 @@ def stem(word: str) -> str:
     word = _IRREGULAR.get(word, word)
     if len(word) <= 3 or not word.isalpha() or word in _NOT_INFLECTED:
         return word
-    word = _BRITISH.sub("iz", word)
+    if "is" in word:
+        word = _BRITISH.sub("iz", word)
     if word.endswith("s") and not word.endswith(("ss", "us", "sis")):
         word = word[:-1]
     for ending in ("ing", "ed"):
@@ -44,11 +45,12 @@ def stem(word: str) -> str:
             break
     if len(word) > 3:
         word = word.removesuffix("e")
-    if len(word) > 3:
+    if len(word) > 3 and word[-1] == word[-2]:
         word = _DOUBLED.sub(r"\1", word)
     return word[:-1] + "i" if len(word) > 2 and word.endswith("y") else word
 
 
+@lru_cache(maxsize=100_000)
 def root(stemmed: str) -> str:
     """What `approver`, `approval` and `approve` have in common."""
     return _DOUBLED.sub(r"\1", _DERIVATION.sub("", stemmed))

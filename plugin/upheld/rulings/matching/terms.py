@@ -125,17 +125,18 @@ def _tokens(text: str) -> list[str]:
 
 def keys_of(text: str) -> set[str]:
     """The keys of single words only: several times quicker than `read`, for indexing a large board."""
-    return {key for token in _TOKEN.findall(clean(text)) if (key := _indexed(token))}
+    return set().union(*map(_indexed, text.split()))
 
 
 @lru_cache(maxsize=100_000)
-def _indexed(token: str) -> str:
-    word, key = _word(token)
+def _indexed(chunk: str) -> tuple[str, ...]:
     known = lexicon()
-    is_noise = (
-        word in known.grammar or word in known.filler or word in _CLAUSE_MARKS or _HIRAGANA.fullmatch(word)
+    return tuple(
+        key
+        for word, key in map(_word, _TOKEN.findall(clean(chunk)))
+        if key and not (word in known.grammar or word in known.filler or word in _CLAUSE_MARKS)
+        if word.isascii() or not _HIRAGANA.fullmatch(word)
     )
-    return "" if is_noise else key
 
 
 @lru_cache(maxsize=256)  # Each sentence is read once to classify it and again to compare it.
