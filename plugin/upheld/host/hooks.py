@@ -64,8 +64,8 @@ class Hooks:
     ) -> dict[str, Any] | None:
         """The only place where both hosts let a plugin change arguments, so a block is decided here."""
         if tool_name == "kanban_block" and (worker := self._worker()):
-            reason = worker.review(args, tool_call_id)
-            return {"args": {**args, "reason": reason}} if reason else None
+            changes = worker.review(args, tool_call_id)
+            return {"args": {**args, **changes}} if changes else None
         return None
 
     @_fails_open

@@ -76,8 +76,8 @@ class Worker:
         self._prompts[session_id] = prompt
         return None if repeated else prompt
 
-    def review(self, args: Mapping[str, Any], call_id: str) -> str | None:
-        """Decide on a block. Returns a new reason for the card; a veto waits for `refusal`."""
+    def review(self, args: Mapping[str, Any], call_id: str) -> dict[str, str] | None:
+        """Decide on a block. Returns the arguments to change; a veto waits for `refusal`."""
         reason, settings = args.get("reason"), self._settings
         if (
             not settings.enabled
@@ -94,7 +94,7 @@ class Worker:
         if review.veto and review.refusal:
             self._pending.append(review.veto)
             self._refusals[call_id, reason] = review.refusal
-        return review.reason
+        return {name: value for name, value in (("reason", review.reason), ("kind", review.kind)) if value}
 
     def _review(self, block: Block, settings: Settings) -> Review:
         judge = self.hermes.ask_model if settings.judge and self.hermes.has_model() else None

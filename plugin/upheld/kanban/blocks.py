@@ -7,6 +7,7 @@ id, since their times are whole seconds.
 import json
 import sqlite3
 from collections import defaultdict, deque
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 from .database import ChangedWhileRead, DatabaseError, read_only
 from .workers import is_alive
 
+_AUDIT_COMMENTS = ("Specified — ", "Decomposed into ")
 _BLOCKING = ("blocked", "block_loop_detected", "dependency_wait")
 # The dashboard moves a card with a `status` event; a claim shows a release that left no other trace.
 _RELEASING = frozenset(
@@ -58,6 +60,8 @@ class Blocked:
     replies: list[Reply] = field(default_factory=list)
     released_at: float | None = None
     released_event_id: int | None = None
+    released_by: str | None = None
+    """The kind of event that ended the wait, such as `unblocked` or `archived`."""
 
     @property
     def answer(self) -> str | None:
@@ -73,6 +77,8 @@ class History:
     """In the order in which they happened."""
     last_comments: dict[str, str] = field(default_factory=dict)
     """The text of each card's latest comment, as in a `Reply`."""
+    last_claimed: dict[str, float] = field(default_factory=dict)
+    """When each card was last given to a worker."""
     last_started: dict[str, float] = field(default_factory=dict)
     """When each assignee last had a worker started."""
     damage: list[str] = field(default_factory=list)
@@ -84,15 +90,33 @@ class History:
         return [block for block in self.blocks if block.released_at is None and block.task_id in held]
 
 
-def read_history(database: Path) -> History:
+def read_history(database: Path, *, outside_hermes: bool = False) -> History:
     with suppress(ChangedWhileRead):
-        return _read(database)
-    return _read(database)
+        return _read(database, outside_hermes)
+    return _read(database, outside_hermes)
 
 
-def _read(database: Path) -> History:
+def shown_history(task_id: str, shown: Mapping[str, Any]) -> History:
+    """One card's blocks from a `kanban_show` result, which lists its last 50 events without their ids."""
+
+    def listed(name: str, *fields: str) -> list[list[Any]]:
+        items = shown.get(name)
+        items = items if isinstance(items, list) else []
+        return [[item.get(field) for field in fields] for item in items if isinstance(item, dict)]
+
     history = History()
-    with read_only(database) as connection:
+    events = enumerate(listed("events", "kind", "payload", "created_at"))
+    comments = deque(
+        (str(author), str(body or ""), at)
+        for author, body, at in listed("comments", "author", "body", "created_at")
+    )
+    _replay([(id, task_id, str(kind), *rest) for id, (kind, *rest) in events], {task_id: comments}, history)
+    return history
+
+
+def _read(database: Path, outside_hermes: bool) -> History:
+    history = History()
+    with read_only(database, outside_hermes=outside_hermes) as connection:
         columns = {row[1] for row in connection.execute("PRAGMA table_info(tasks)")}
         if not columns:
             raise DatabaseError(f"{database}: not a Kanban database")
@@ -144,16 +168,20 @@ def _replay(
             if task_id in held and text and not text.startswith("BLOCKED:"):
                 held[task_id].replies.append(Reply(author, text, at, id))
             continue
+        if kind == "claimed":
+            last_comment.pop(task_id, None)  # Left by a `hermes kanban block` that failed.
+        if kind == "claimed":
+            history.last_claimed[task_id] = at
         if kind == "status" and (details or {}).get("status") in ("blocked", "triage"):
             continue
         if released := held.pop(task_id, None):
-            released.released_at, released.released_event_id = at, id
+            released.released_at, released.released_event_id, released.released_by = at, id, kind
         if kind not in _BLOCKING:
             continue
         if details is None or not isinstance(reason := details.get("reason") or "", str):
             history.damage.append(f"task_events row {id}: the payload of a {kind} event is damaged")
             continue
-        by_person = last_comment.pop(task_id, None) == f"BLOCKED: {reason}"
+        by_person = last_comment.pop(task_id, None) == f"BLOCKED: {reason}".strip()
         block_kind = details.get("kind") or ("dependency" if kind == "dependency_wait" else None)
         reason = reason.encode(errors="replace").decode()
         held[task_id] = Blocked(str(task_id), id, kind, reason, block_kind and str(block_kind), at, by_person)
@@ -161,6 +189,8 @@ def _replay(
 
 
 def _details(payload: Any) -> dict[str, Any] | None:
+    if isinstance(payload, dict):
+        return payload
     try:
         details = json.loads(payload or "{}")
     except (ValueError, TypeError, RecursionError):
@@ -179,7 +209,14 @@ def _take_comment(
         comments.popleft()
         # The event counts the text's length before it was stripped.
         fits = isinstance(event.get("len"), int) and 0 <= event["len"] - len(text) <= 4
-        recent = not isinstance(written, int | float) or written >= at - 5
-        if fits or (recent and not text.startswith(("Specified — ", "Decomposed into "))):
+        if text.startswith(_AUDIT_COMMENTS):
+            if event.get("len") == len(text):
+                return author, text
+        # An old comment may have lost its event and fit by chance, so one of the right time goes first.
+        elif _written_near(written, at) or (fits and not any(_written_near(c[2], at) for c in comments)):
             return author, text
     return "", ""
+
+
+def _written_near(written: object, at: float) -> bool:
+    return not isinstance(written, int | float) or at - 5 <= written <= at + 1

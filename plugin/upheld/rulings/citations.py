@@ -16,25 +16,30 @@ _ID_LIST = re.compile(rf"{RULING_ID.pattern}(?:(?:,? (?:and|or|nor) |, ?| ?& ?){
 _NAME = r"(?:(?:the|any|old|earlier|existing|board|rulings?|precedents?|rule|in|from) )*[(\[`*\"']*"
 _NOT = r"(?:\bnot|n['’]t|\bnever|\bcannot|\bno longer)"
 _FOLLOWED = (
-    r"(?:appl(?:y|ies|ied|icable)|cover(?:s|ed)?|use[ds]?|using|follow(?:s|ed|ing)?|rel(?:y|ied|ying)|relevant"
-    r"|fit|match(?:ed)?|hold|held|settled?|answer(?:ed)?|address(?:ed)?|need(?:ed)?|valid|active|help"
-    r"|based|governed|per|under)"
+    r"(?:appl(?:y|ies|ied|icable)|cover(?:s|ed)?|use[ds]?|using|follow(?:s|ed|ing)?|rel(?:y|ied|ying)"
+    r"|relevant|fit|match(?:ed)?|hold|held|settled?|answer(?:ed)?|address(?:ed)?|need(?:ed)?|valid|active"
+    r"|help|based|governed)"
 )
 _SET_ASIDE_BEFORE = re.compile(
-    rf"(?:\b(?:ignor\w+|overr[io]d\w*|overrul\w+|disregard\w*|despite|unlike|without|against|neither|outside|beyond"
-    rf"|skipp?\w*|bypass\w*|retired|re-?ask\w*|ask(?:ing)? again(?: about)?|contrary to|instead of|rather than"
-    rf"|regardless of|unrelated to|exception (?:to|from)|(?:deviat|depart|diverg)\w+ from|set(?:ting)? aside"
-    rf"|scope of|without \w+ing(?: on)?)|{_NOT}(?: \w+){{0,2}}? {_FOLLOWED}(?: on| by)?|{_NOT}) {_NAME}$",
+    r"(?:\b(?:ignor\w+|overr[io]d\w*|overrul\w+|disregard\w*|despite|unlike|without|against|neither|none of"
+    r"|outside|beyond|skipp?\w*|bypass\w*|retired|re-?ask\w*|ask(?:ing)? again(?: about)?|contrary to"
+    r"|instead of|rather than|regardless of|unrelated to|exception (?:to|from)|set(?:ting)? aside|scope of"
+    r"|(?:deviat|depart|diverg)\w+ from|without \w+ing(?: on)?)"
+    rf"|{_NOT}(?: \w+){{0,2}}? {_FOLLOWED}(?: on| by)?|{_NOT}(?: per| under)?) {_NAME}$",
     re.IGNORECASE,
 )
+# The ruling has to be the subject. In "Per P-1, did not use tabs", the worker is.
 _SET_ASIDE_AFTER = re.compile(
-    rf"[)\]`*\"']*(?: \([^()]{{0,160}}\))?[,:]?(?: (?:but|which|though|although|however|it|they|that|-|—))*"
-    rf"(?: (?:is|was|are|were|has|have|had|been|do|does|did|could|would|can|seems?|seemed))*"
-    rf"(?:\s?{_NOT}(?: be| been| really| seem to)? {_FOLLOWED}"
-    rf"| (?:inapplicable|irrelevant|unrelated|n/a|retired|superseded|obsolete|outdated|ignored|overridden"
-    rf"|disregarded|skipped|set aside|out of scope))\b",
+    r"[)\]`*\"']*(?: \([^()]{0,160}\))?(?: (?:precedent|ruling))?"
+    r"(?:[,;.]? (?:(?:but|though|although|however),? )?(?:which|it|they|that|this|but)\b|:| [-—])?"
+    r"(?: (?:is|was|are|were|has|have|had|been|do|does|did|could|would|can|seems?|seemed|\w+ly))*"
+    rf"(?: ?{_NOT}(?: be| been| \w+ly| seem to)? {_FOLLOWED}"
+    r"| (?:inapplicable|irrelevant|unrelated|n/a|retired|superseded|obsolete|outdated|ignored|overridden"
+    r"|disregarded|skipped|set aside|out of scope))\b"
+    r"|(?: \w+){0,3} (?:nicht|ne s['’]\w+ pas|no (?:se )?aplica|не)\b|\s?不适用",
     re.IGNORECASE,
 )
+_FOLLOWING = re.compile(rf"(?<!not )\b(?:per|following|according to) {_NAME}$", re.IGNORECASE)
 
 EXPLANATION_PREFIX = "no precedent applies:"
 _EXPLANATION = re.compile(rf"{EXPLANATION_PREFIX}([^\n]*)", re.IGNORECASE)
@@ -69,7 +74,8 @@ def cited_ids(text: str) -> list[str]:
     set_aside: set[str] = set()
     for mention in _ID_LIST.finditer(text):
         before = text[max(mention.start() - 80, 0) : mention.start()]
-        if _SET_ASIDE_BEFORE.search(before) or _SET_ASIDE_AFTER.match(text, mention.end()):
+        doubted = _SET_ASIDE_BEFORE.search(before) or _SET_ASIDE_AFTER.match(text, mention.end())
+        if doubted and not _FOLLOWING.search(before):
             set_aside.update(named_ids(mention[0]))
         else:
             cited.extend(named_ids(mention[0]))
@@ -102,11 +108,16 @@ def _quotable(answer: str) -> list[str]:
 
 
 def split_explanation(reason: str) -> tuple[str, Explanation | None]:
-    """The reason without its explanation lines, and what those lines amount to."""
+    """The reason without its explanation lines, apart from any question in them; and what they amount to."""
     lines = _EXPLANATION.findall(reason)
     if not lines:
         return reason, None
     text = " ".join(lines).strip()
     words = set(_WORD.findall(RULING_ID.sub(" ", text).casefold()))
     sufficient = len(text) >= _MIN_EXPLANATION_CHARACTERS and len(words) >= _MIN_EXPLANATION_WORDS
-    return _EXPLANATION.sub("", reason), Explanation(named_ids(text), sufficient)
+    question = _EXPLANATION.sub(lambda line: " ".join(_questions_in(line[1])), reason)
+    return question, Explanation(named_ids(text), sufficient)
+
+
+def _questions_in(line: str) -> list[str]:
+    return [part for part in re.split(r"(?<=[.!?;])\s+|(?<=[。！？])", line) if "?" in part or "？" in part]

@@ -75,7 +75,10 @@ def decide(
     passage: Passage | None = "advisory" if advisory else "capped" if earlier_vetoes >= MAX_VETOES else None
     # A model call is only worth its cost where the answer could still be a veto.
     if judge and not passage and not match.ruling:
-        match = consult_judge(judge, question, match, matcher.rulings)
+        judged = consult_judge(judge, question, match, matcher.rulings)
+        # Between two different answers to one question the person has to choose, not the judge.
+        if not judged.ruling or not matcher.is_contested(judged.ruling):
+            match = judged
     if match.ruling and explanation and not passage:
         short = "the explanation is too short, or does not name this ruling"
         match = replace(match, reasons=(*match.reasons, short))

@@ -4,8 +4,9 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from ..kanban import Blocked, History
-from .inbox import is_question, question_in
-from .messages import ANSWER_SUFFIX
+from .inbox import is_question
+from .matching.asks import condensed
+from .messages import ANSWER_SUFFIX, without_note
 from .records import Rulings
 from .repeats import group_repeats
 
@@ -26,7 +27,7 @@ def proposals(history: History, rulings: Rulings, declined: Container[str]) -> l
     answered = [block for block in history.blocks if block.answer and is_question(block)]
     groups: dict[int, list[Blocked]] = {}
     for block, group in zip(
-        answered, group_repeats(question_in(each.reason) for each in answered), strict=True
+        answered, group_repeats(without_note(each.reason) for each in answered), strict=True
     ):
         groups.setdefault(group, []).append(block)
     # Retired rulings count: a person has already weighed those answers.
@@ -36,7 +37,7 @@ def proposals(history: History, rulings: Rulings, declined: Container[str]) -> l
         block = blocks[-1]
         id, question, answer = (
             f"{block.task_id}:{block.event_id}",
-            question_in(block.reason),
+            condensed(without_note(block.reason)),
             block.answer or "",
         )
         if id in declined or (block.task_id, question) in weighed or ANSWER_SUFFIX.search(answer):

@@ -7,7 +7,6 @@ from datetime import datetime
 
 from ..kanban import Blocked, Card, History
 from .cards import Veto
-from .citations import split_explanation
 from .gate import Block, exemption
 from .messages import without_note
 from .repeats import group_repeats
@@ -23,15 +22,9 @@ class OpenQuestion:
     """Set if the question never reached the board, because its worker stopped after a veto."""
 
 
-def question_in(reason: str) -> str:
-    """What a block asks, without our note or the worker's explanation."""
-    text = without_note(reason)
-    return split_explanation(text)[0].strip() or text
-
-
 def is_question(block: Blocked) -> bool:
     waits_for_parent = block.event == "dependency_wait"
-    return bool(question_in(block.reason)) and not exemption(
+    return bool(without_note(block.reason)) and not exemption(
         Block(block.reason, block.kind, waits_for_parent)
     )
 
@@ -44,17 +37,23 @@ def unresolved(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestion]:
         card, asked_at = history.cards.get(veto.task_id), datetime.fromisoformat(veto.created_at).timestamp()
         if not veto.pending or card is None or card.status in ("done", "archived") or card.has_live_worker():
             continue
-        if last_block.get(card.id, 0) < asked_at:
-            found.append(OpenQuestion(card, question_in(veto.reason), asked_at, vetoed_by=veto.ruling_id))
+        # A new worker that was claimed a moment ago has no process yet.
+        starting = (
+            card.status == "running"
+            and not card.worker_pid
+            and history.last_claimed.get(card.id, 0) > asked_at
+        )
+        if last_block.get(card.id, 0) < asked_at and not starting:
+            found.append(OpenQuestion(card, without_note(veto.reason), asked_at, vetoed_by=veto.ruling_id))
     return found
 
 
 def open_questions(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestion]:
     """Oldest first, and one for each card and question however often it was asked."""
-    asked = Counter((block.task_id, question_in(block.reason)) for block in history.blocks)
+    asked = Counter((block.task_id, without_note(block.reason)) for block in history.blocks)
     found = {(each.card.id, each.text): each for each in reversed(unresolved(history, vetoes))}
     for block in filter(is_question, history.waiting()):
-        key = block.task_id, question_in(block.reason)
+        key = block.task_id, without_note(block.reason)
         found[key] = OpenQuestion(history.cards[block.task_id], key[1], block.at, asked[key])
     return sorted(found.values(), key=lambda question: question.asked_at)
 

@@ -13,7 +13,7 @@ from .ruling import Ruling
 MARK = "[upheld]"
 ANSWER_SUFFIX = re.compile(r" \((?:precedent P-\d+|for this card only)\)$")
 """Ends each comment that `answer` writes."""
-_NOTE = re.compile(r"\s\[(?:upheld|precedent-log)\]")
+_FOREIGN_NOTE = "\n[precedent-log]"
 
 
 def veto_message(ruling: Ruling) -> str:
@@ -85,4 +85,4 @@ def answer_comment(text: str, ruling_id: str | None) -> str:
 
 def without_note(reason: str) -> str:
     """A reason from the board, as the worker wrote it. Also removes precedent-log's notes."""
-    return _NOTE.split(reason, maxsplit=1)[0].strip()
+    return reason.rsplit(f"\n\n{MARK} ", 1)[0].partition(_FOREIGN_NOTE)[0].strip()

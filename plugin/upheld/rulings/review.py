@@ -24,6 +24,8 @@ class Review:
 
     reason: str | None = None
     """The reason to put on the card in place of the worker's."""
+    kind: str | None = None
+    """The kind to use in place of the worker's."""
     refusal: str | None = None
     """The message that refuses the block."""
     veto: Veto | None = None
@@ -40,6 +42,8 @@ def review_block(
         return Review()
     earlier = len(board.vetoes.of(task_id))
     decision = decide(block, rulings.matcher, earlier_vetoes=earlier, advisory=advisory, judge=judge)
+    if decision.match.stage == "judge" and decision.match.ruling not in board.log.read().active:
+        return review_block(board, task_id, block, advisory=advisory, judge=None)  # Retired during the call.
     ruling = decision.match.ruling
     if ruling and decision.outcome == "veto":
         veto = Veto(task_id, block.reason, block.kind, ruling.id, now())
@@ -49,7 +53,9 @@ def review_block(
         decision = replace(decision, passage="capped")  # A parallel call took the last veto.
     _observe_decision(board, task_id, block, decision, rulings)
     notes = [card_note(decision, len(rulings.active)), *retired_notices(rulings, block.reason[:MAX_REASON])]
-    return Review(reason=with_note(block.reason, "\n".join(notes)))
+    # Hermes 0.19 requeues a `dependency` block with no open parent, so nobody would read this question.
+    kind = "needs_input" if earlier and block.kind == "dependency" else None
+    return Review(reason=with_note(block.reason, "\n".join(notes)), kind=kind)
 
 
 def record_blocked(board: Board, task_id: str, kind: str | None, *, restored: bool = False) -> None:

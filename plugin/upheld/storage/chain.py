@@ -34,6 +34,9 @@ class ChainState:
     issues: list[Issue] = field(default_factory=list)
     torn: bytes = b""
     """The start of an append that was never acknowledged. It is not damage."""
+    ragged: bool = False
+    """Something follows the last line, and has to go before another is added."""
+    has_head: bool = False
     highest: int = 0
     """The writer's counter, kept in the head so that it outlives a cut tail."""
 
@@ -94,6 +97,7 @@ class Chain:
                 state.records.append(record)
             previous = _digest(line + b"\n")
         if head_data is not None:
+            state.has_head = True
             self._check_head(parse_object(head_data) or {}, state)
         return state
 
@@ -107,6 +111,7 @@ class Chain:
         """Add `record` after the undamaged `state`, and return it with its hashes."""
         if state.torn:
             append_line(self.path.with_suffix(".torn"), state.torn, durable=True)
+        if state.ragged:
             replace_file(self.path, b"".join(line + b"\n" for line in state.lines))
         sealed = _seal({**record, "v": self._version}, state.lines)
         line = canonical(sealed)
@@ -135,9 +140,10 @@ class Chain:
         *lines, rest = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").split(b"\n")
         if parse_object(rest) is not None:
             return ChainState([*lines, rest])
+        count = len(lines)
         while lines and not lines[-1].strip():
             lines.pop()
-        return ChainState(lines, torn=rest.strip())
+        return ChainState(lines, torn=rest.strip(), ragged=bool(rest) or len(lines) < count)
 
     def _write_head(self, lines: Sequence[bytes], highest: int) -> None:
         self._head.write({"lines": len(lines), "last": _link(lines), "highest": highest})

@@ -31,7 +31,7 @@ def active_ruling(board: Board, typed: str) -> Ruling:
     record = board.log.read().record(ruling_id(typed))
     if record["retired"]:
         raise RulingError(f"{record['id']} is retired")
-    return _ruling(record)
+    return as_ruling(record)
 
 
 def add(
@@ -93,12 +93,12 @@ def search(board: Board, words: str, *, with_retired: bool) -> list[dict[str, An
         )
         return all(word in text for word in wanted)
 
-    related = Matcher([_ruling(record) for record in reversed(by_id.values())]).match(words).related
+    related = Matcher([as_ruling(record) for record in reversed(by_id.values())]).match(words).related
     literal = [id for id, record in by_id.items() if holds_words(record)]
     return [by_id[id] for id in literal or [ruling.id for ruling in related]]
 
 
-def _ruling(record: dict[str, Any]) -> Ruling:
+def as_ruling(record: dict[str, Any]) -> Ruling:
     return Ruling(
         record["id"], record["question"], record["ruling"], tuple(record["keys"]), tuple(record["also"])
     )
@@ -112,7 +112,7 @@ def records(board: Board, *, with_retired: bool) -> list[dict[str, Any]]:
 
 
 def record_line(record: dict[str, Any]) -> str:
-    return ruling_line(_ruling(record), label=" [retired]" if record["retired"] else "")
+    return ruling_line(as_ruling(record), label=" [retired]" if record["retired"] else "")
 
 
 def retire(board: Board, id: str, reason: str, replaced_by: str | None, author: Author) -> str:

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 from ...kanban import read_history
 from ...rulings import Author, Matcher, Ruling, RulingError
-from ...rulings.inbox import OpenQuestion, is_question, question_in
+from ...rulings.inbox import OpenQuestion, is_question
 from ...rulings.log import checked_text
-from ...rulings.messages import answer_comment
+from ...rulings.matching.asks import condensed
+from ...rulings.messages import answer_comment, without_note
 from ...storage import locked
 from ...text import one_line
 from ..boards import board_databases
@@ -34,6 +35,7 @@ class Request:
 class Answered:
     board: str
     question: str
+    answer: str
     ruling: str | None = None
     released: dict[str, str] = field(default_factory=dict)
     """Each answered card, and the status that it has now."""
@@ -42,7 +44,7 @@ class Answered:
     notes: list[str] = field(default_factory=list)
 
     def text(self) -> str:
-        lines = [f"Question: {one_line(self.question, 300)}"]
+        lines = [f"Question: {one_line(self.question, 300)}", f"Answer: {one_line(self.answer)}"]
         lines.append(
             f"Ruling {self.ruling} holds on board {self.board}." if self.ruling else "No ruling was saved."
         )
@@ -66,11 +68,11 @@ def answer(hermes: Hermes, request: Request, author: Author) -> Answered:
         view = _view(hermes, request)
         used = actions.active_ruling(view.board, request.use) if request.use else None
         text = used.ruling if used else checked_text("the answer", request.text or "")
-        result = Answered(board.name, _question(view, request.task_id, text))
+        result = Answered(board.name, _question(view, request.task_id, text), text)
         if used:
             result.ruling = used.id
             if not request.once:
-                view.board.log.add_wording(used.id, result.question, author)
+                view.board.log.add_wording(used.id, condensed(result.question), author)
         elif not request.once:
             result.ruling = _save(view, request, result, text, author)
         same = Matcher([Ruling("answered", result.question, text)])
@@ -107,10 +109,10 @@ def _question(view: BoardView, task_id: str, text: str) -> str:
         raise RulingError(f"{task_id} is blocked for a review or another cause; use `hermes kanban unblock`")
     # Released by an earlier run of the same command, which may not have reached the other cards.
     if blocks and is_question(blocks[-1]) and any(_says(reply.text, text) for reply in blocks[-1].replies):
-        return question_in(blocks[-1].reason)
+        return without_note(blocks[-1].reason)
     vetoes = view.board.vetoes.of(task_id)
     if vetoes and _says(view.history.last_comments.get(task_id, ""), text):
-        return question_in(vetoes[-1].reason)
+        return without_note(vetoes[-1].reason)
     raise RulingError(f"{task_id} is {view.history.cards[task_id].status}, and is not waiting for an answer")
 
 
@@ -119,14 +121,23 @@ def _says(comment: str, text: str) -> bool:
 
 
 def _save(view: BoardView, request: Request, result: Answered, text: str, author: Author) -> str:
-    question = request.question or result.question
+    question = request.question or condensed(result.question)
     twins = actions.same_question(view.board, question)
-    kept = next((twin for twin in twins if twin.ruling == text), None)
+    saved = [
+        actions.as_ruling(record)
+        for record in actions.records(view.board, with_retired=False)
+        if record["source_task"] == request.task_id and record["question"] == question
+    ]
+    kept = next((each for each in (*saved, *twins) if each.ruling == text), None)
+    if not kept and all(each.card.id != request.task_id for each in view.questions):
+        raise RulingError(f"{request.task_id} already has this answer; `hermes precedent add` saves a ruling")
+    if kept and request.expires and "expires_at" not in view.board.log.read().record(kept.id):
+        raise RulingError(f"{kept.id} already gives this answer and does not expire; retire it first")
     id = (
         kept.id if kept else actions.add(view.board, question, text, author, request.task_id, request.expires)
     )
     if request.question:
-        view.board.log.add_wording(id, result.question, author)
+        view.board.log.add_wording(id, condensed(result.question), author)
     result.notes += actions.settle_twins(view.board, id, twins, author, replace=request.replace)
     return id
 

@@ -185,9 +185,9 @@ def _verify(board: Board, args: Namespace) -> None:
             f" `hermes precedent repair --board {board.name} --truncate-after {max(line - 1, 0)}`"
         )
     if rulings.chain.torn:
-        _warn(
-            f"line {lines + 1} is a write that never finished; it is ignored, and the next write sets it aside"
-        )
+        _warn(f"line {lines + 1} is a write that never finished; it is ignored until a write sets it aside")
+    if lines and not rulings.chain.has_head:
+        _warn("rulings.head is missing, so a cut tail would go unnoticed; the next write makes a new one")
 
 
 def _stats(board: Board, args: Namespace) -> None:

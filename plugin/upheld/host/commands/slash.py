@@ -22,7 +22,7 @@ Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace]
        /ruling answer TASK --use ID [--all]
        /ruling retire ID REASON [--replaced-by ID]
        /ruling harvest [PROPOSAL]
-Flags go last. Each command also takes --board BOARD."""
+Flags go last; quote a text that ends in one. Each command also takes --board BOARD."""
 _RULINGS_USAGE = "Usage: /rulings [list [--all | --json] | inbox | status | search WORDS | test QUESTION | export [--json]]"
 
 _KEYS = re.compile(r"\[keys:([^\[\]]*)\]$", re.IGNORECASE)
@@ -73,6 +73,12 @@ def _last_flags(
     return text, flags
 
 
+def _unquoted(text: str) -> str:
+    """Quotation marks let a text end in something that looks like a flag."""
+    text = text.strip()
+    return text[1:-1] if re.fullmatch('"[^"]+"|“[^“”]+”', text) else text
+
+
 def _add(hermes: Hermes, text: str) -> str | None:
     text, flags = _last_flags(text, ("expires",), ("replace",))
     keys = _KEYS.search(text)
@@ -82,10 +88,18 @@ def _add(hermes: Hermes, text: str) -> str | None:
     author, board = actions.person("slash"), open_board(hermes, flags.get("board"))
     twins = actions.same_question(board, question)
     id = actions.add(
-        board, question, ruling, author, expires=flags.get("expires"), keys=keys[1] if keys else ""
+        board,
+        _unquoted(question),
+        _unquoted(ruling),
+        author,
+        expires=flags.get("expires"),
+        keys=keys[1] if keys else "",
     )
+    echo = (
+        [actions.record_line(board.log.read().record(id))] if flags else []
+    )  # Shows what was taken as a flag.
     return "\n".join(
-        [f"Added {id}", *actions.settle_twins(board, id, twins, author, replace="replace" in flags)]
+        [f"Added {id}", *echo, *actions.settle_twins(board, id, twins, author, replace="replace" in flags)]
     )
 
 
@@ -96,7 +110,7 @@ def _answer(hermes: Hermes, text: str) -> str | None:
         return None
     request = Request(
         task_id,
-        said or None,
+        _unquoted(said) or None,
         use=flags.get("use"),
         once="once" in flags,
         release_all="all" in flags,

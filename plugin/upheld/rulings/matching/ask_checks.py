@@ -27,6 +27,7 @@ _WIDENING = frozenset(
         stem,
         (
             "all",
+            "each",
             "every",
             "entire",
             "whole",
@@ -42,6 +43,9 @@ _WIDENING = frozenset(
     )
 )
 _LIMITING = ("before", "after", "only", "first", "single", "minus")
+_LITERAL = re.compile(
+    r"""(?<![^\s`'"(])(?:--?[A-Za-z]|[+:][A-Za-z]|~?/[\w*]|\.\.?/|\*\.)[^\s`'")?,]*(?<![.:])"""
+)
 _IDENTIFIER = re.compile(r"[^\W_]+(?:[._][^\W_]+)+")
 _OPPOSITES = (
     ("up", "down"),
@@ -146,6 +150,13 @@ def other_act_or_place(a: Alignment) -> Iterator[Objection]:
             yield Objection(DECISIVE, f"does not ask to {quoted([act])}")
 
 
+def literals(a: Alignment) -> Iterator[Objection]:
+    """In a path, a flag or a refspec, punctuation and case are the meaning."""
+    saved = set(_LITERAL.findall(a.saved.text))
+    if new := [each for ask in a.asked.reading.asks for each in _LITERAL.findall(ask) if each not in saved]:
+        yield Objection(DECISIVE, f"adds `{new[0]}`")
+
+
 def spelling(a: Alignment) -> Iterator[Objection]:
     """Typos come in company. In a tidy sentence, "plant" for "plan" is another word."""
     slips = [
@@ -161,7 +172,8 @@ def spelling(a: Alignment) -> Iterator[Objection]:
 
 def dropped_terms(a: Alignment) -> Iterator[Objection]:
     """A shorter question is the same one only if what it leaves out cannot have been the point."""
-    if a.cited and not a.unpaired and (len(a.pairs) > 1 or not a.dropped or not a.asked.terms):
+    only_quotes = all(term.key in a.answer.keys for term in a.asked.terms)
+    if a.cited and (only_quotes or (not a.unpaired and (len(a.pairs) > 1 or not a.dropped))):
         return
     for term in _once_per_phrase(a.dropped):
         if (kind := nature(term)) in ("environment", "amount"):
@@ -206,7 +218,7 @@ def _lost_limits(a: Alignment) -> list[Term]:
             return term.is_name and term.role == "to" and not points_back(a.asked)
         if term.word in _LIMITING or (term.word in in_names and at - 1 in paired):
             return True
-        return not clipped and (term.role == "if" or (term.word.endswith("ed") and at > 0))
+        return not clipped and (term.role == "if" or term.is_name or (term.word.endswith("ed") and at > 0))
 
     return [term for at, term in enumerate(saved) if term in a.unasked and is_limit(at, term)]
 
@@ -282,4 +294,4 @@ def _once_per_phrase(terms: list[Term]) -> list[Term]:
     return list({term.phrase or term.key: term for term in reversed(terms)}.values())[::-1]
 
 
-CHECKS = (added_terms, other_act_or_place, spelling, dropped_terms, question_form, direction)
+CHECKS = (added_terms, other_act_or_place, literals, spelling, dropped_terms, question_form, direction)

@@ -16,7 +16,10 @@ _SENTENCE_END = re.compile(
 _BULLET = re.compile(r"^\s*(?:[-*•>#]+|\(?\d{1,2}[.)]|\(?[a-c]\)|\[[ xX]\])\s+")
 # A long line that goes on in lower case was wrapped, not ended.
 _WRAPPED = re.compile(r"\n(?<=[^\n]{55}[a-z,]\n)(?=[a-z]+ )")
+# Chinese and Japanese can ask with a particle alone, and Greek asks with a semicolon.
+_QUESTION_MARK = re.compile(r"[?؟].{0,3}$|¿|[か吗嗎呢]。?$|[\u0370-\u03ff];$")
 _MAX_GUESSES = 6
+_MAX_SAVED = 1200
 
 
 class Reading(NamedTuple):
@@ -69,13 +72,25 @@ def readings(text: str) -> list[Reading]:
     return [asking(part, guessed=len(statements) > 1) for part in statements] or [Reading((), (), ())]
 
 
+def condensed(reason: str) -> str:
+    """A reason short enough to save as a ruling's question: its asks, and the last of its status."""
+    if len(reason) <= _MAX_SAVED:
+        return reason
+    parts = sentences(reason[-20 * _MAX_SAVED :])
+    kept, room = set(), _MAX_SAVED
+    for at in sorted(range(len(parts)), key=lambda at: (not _split(parts[at])[1], -at)):
+        if len(parts[at]) < room:
+            kept.add(at)
+            room -= len(parts[at]) + 1
+    return " ".join(parts[at] for at in sorted(kept)) or reason[-_MAX_SAVED:]
+
+
 def _split(sentence: str) -> tuple[str, str, str]:
     """A sentence as the status before its ask, the ask, and the status after it."""
     labelled = cues.LABEL.match(sentence)
     if labelled:
         sentence = sentence[labelled.end() :]
-    marked = any(mark in sentence[-4:] for mark in "?؟") or "¿" in sentence or sentence.endswith("か。")
-    if marked or cues.UNMARKED_QUESTION.match(sentence):
+    if _QUESTION_MARK.search(sentence) or cues.UNMARKED_QUESTION.match(sentence):
         before, ask = _without_lead_in(sentence)
         return before, *_cut(ask, cues.PURPOSE)
     if request := cues.REQUEST.search(sentence):

@@ -62,6 +62,9 @@ NEED = _any_of(
     r"\b(?:please|kindly) (?!note|see)(?=\w)",
     r"\b(?:your call|up to you|to be (?:decided|confirmed)|tbd|undecided|still open)",
     r"\b(?:also|too|separately)\b.{0,60}\b(?:need|want|like to|unclear|missing|waiting|blocked|decid|open)",
+    r"^\W{0,8}(?:(?:also|and|then),? )?(?:(?:send|give|get|tell|show|grant|email) (?:me|us)|same for|ditto)\b",
+    r"\b(?:waiting|blocked) (?:on|for)\b.{0,80}\bfrom you\b",
+    r"\b(?:necesit\w+|besoin|br(?:au|äu)ch\w+|precis[oa]\w*|bisogno|нуж[нe]\w*)|需要|必要",
     r"\bneeds? (?:deciding|approving|settling)|\b(?:nobody|no one) has (?:said|decided|told)",
     # A plan announced beside a question is put to the person as much as the question is.
     r"\b(?:i|we)(?:'ll| will|'m going to| am going to| plan to| intend to|'d like to)"
@@ -70,8 +73,17 @@ NEED = _any_of(
 )
 """A need that is not worded as a request. Beside a question, it may be a second one."""
 
-AS_WELL = _any_of(r"\b(?:also|too|as well|separately|additionally|which needs)\b")
-ADDRESSED = _any_of(AS_WELL.pattern, r"\b(?:you|your|someone|somebody|please|while)\b")
+AS_WELL = _any_of(
+    r"\b(?:also|too|as well|separately|additionally|which needs)\b",
+    r"\b(?:tambi[eé]n|además|aussi|également|auch|außerdem|também|anche|inoltre|также|ещ[её])\b|还|另外|也",
+)
+ADDRESSED = _any_of(
+    AS_WELL.pattern,
+    r"\b(?:you|your|someone|somebody|please|while|same for|ditto|(?:send|give|get|tell|show|grant|email) (?:me|us))\b",
+)
+PLAN = _any_of(
+    r"\b(?:so (?:that )?(?:i|we) can|(?:i|we)(?:'ll| will|'m going to| plan to| intend to))\b[^.?!\n]{0,40}"
+)
 INTENT = _any_of(r"^\W*(?:next,? |now )?(?:i|we)(?:'d| would|'m| am) (?:now )?(?:like|about|ready) to\b")
 
 LEAD_IN = _any_of(
@@ -89,7 +101,9 @@ PURPOSE = _any_of(
 )
 """What the worker will do with the answer is no part of the question."""
 PURPOSE_OF_REQUEST = _any_of(
-    PURPOSE.pattern, r",? (?:before|once|until|as|since|because|when(?:ever)?) (?:i|we|you)\b", ";"
+    PURPOSE.pattern,
+    r",? (?:before|once|until|as|since|because|when(?:ever)?) (?:i|we|you)\b",
+    r"^ before \w+ing\b|;",
 )
 
 EXCEPTION = _any_of(
@@ -116,6 +130,7 @@ COMPLICATION = _any_of(r"\b(?:but|however|though|no longer|any ?more|note that|t
 
 RESERVATION = _any_of(
     r";|(?<!\byes)(?<!\bno)[.!]\s|(?<=\w) no\b",
+    r"[.!]\s(?=[^.]{0,80}\b(?:needs?|requires?|ask)\b)",
     r"\b(?:but|not|never|except|unless|don't|otherwise|anything|as long as)\b",
 )
 """Where an answer stops granting: "Yes, staging. Production needs approval." permits staging only."""

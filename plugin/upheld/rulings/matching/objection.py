@@ -68,7 +68,10 @@ def points_back(question: Question) -> bool:
     """Whether the ask leans on the sentences around it, as "Can I delete them?" does."""
     words = question.words
     # The "it" of "is it OK to" stands for nothing.
-    return any(word in _POINTERS and not (word == "it" and at < 3) for at, word in enumerate(words))
+    return any(
+        word in _POINTERS and not (word == "it" and at < 3 and at + 1 < len(words))
+        for at, word in enumerate(words)
+    )
 
 
 def quoted(terms: Iterable[Term]) -> str:

@@ -13,7 +13,7 @@ from .alignment import Alignment, Bag, Question, Speller, questions
 from .index import Index
 from .lexicon import translated_keys
 from .match import RELATED_SIMILARITY, Candidate, Match
-from .objection import CONFLICT, DECISIVE, SLIGHT, Objection
+from .objection import CONFLICT, DECISIVE, SLIGHT, Objection, points_back
 from .terms import Term, keys_of, read
 
 MAX_REASON = 20_000
@@ -25,7 +25,10 @@ _MAX_SEARCH_KEYS = 150
 _STATUS_WEIGHT = 0.55
 _CITED_SIMILARITY = 0.4
 
-_TICKET = re.compile(r"\(?(?:\b[A-Z]{2,10}-\d{2,}\b|#\d{2,}\b|\bt_[0-9a-f]{6,}\b)\)?")
+# As an aside only: in "delete the LOG-01 volume", the same shape is the object.
+_TICKET = re.compile(
+    r"(?:\(|\b(?:for|in|per) )(?:(?!PROD|DEV|QA)[A-Z]{2,10}-\d{2,}|#\d{2,}|t_[0-9a-f]{6,})\b\)?"
+)
 
 
 class _Examined(NamedTuple):
@@ -81,6 +84,14 @@ class Matcher:
             )
         return _conclude(examined, candidates[len(close) :], asked[-1])
 
+    def is_contested(self, ruling: Ruling) -> bool:
+        """Whether another ruling gives a different answer to this one's question."""
+        return any(
+            _words(each.ruling.ruling) != _words(ruling.ruling)
+            for each in self.match(ruling.question).candidates[:2]
+            if Matcher([each.ruling]).match(ruling.question).ruling
+        )
+
     def by_relevance(self, text: str, limit: int = 60) -> list[Ruling]:
         """All rulings: up to `limit` that resemble `text`, best first, and then the rest, newest first."""
         text = text[:MAX_REASON]
@@ -132,6 +143,8 @@ class Matcher:
     def _objections(self, reason: str, asked: list[Question], ruling: Ruling, cited: bool) -> list[Objection]:
         """The objections to whichever wording of the ruling fits best."""
         wordings = (ruling.question, *ruling.also)
+        if not (wordings := tuple(wording for wording in wordings if self._stands_alone(wording))):
+            return [Objection(CONFLICT, "the saved question does not say what it was about")]
         if any(
             _words(wording) == _words(reason) for wording in wordings if abs(len(wording) - len(reason)) < 40
         ):
@@ -153,6 +166,11 @@ class Matcher:
         found = ([objection for check in checks for objection in check(each)] for each in alignments)
         return min(found, key=_doubt, default=[Objection(CONFLICT, "the question is too long to compare")])
 
+    def _stands_alone(self, wording: str) -> bool:
+        """ "Should I proceed?" and "Can I delete it?" are asked about all sorts of things."""
+        [saved] = self._readings(wording)
+        return len(saved.everything.terms) > points_back(saved)
+
     def _readings(self, wording: str) -> list[Question]:
         if wording not in self._saved:
             # Of a saved question made of plain statements, the last is the likeliest ask.
@@ -165,7 +183,9 @@ def _without_ids(text: str) -> str:
 
 
 def _words(text: str) -> str:
-    return " ".join(text.casefold().split()).rstrip("?.! ")
+    """Only the first letter's case is ignored: `-d` and `-D` are different requests."""
+    line = " ".join(text.split()).rstrip("?.! ")
+    return line[:1].lower() + line[1:]
 
 
 def _doubt(objections: Sequence[Objection]) -> float:

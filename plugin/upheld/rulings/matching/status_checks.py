@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from . import cues
-from .alignment import Alignment, Bag
+from .alignment import Alignment
 from .lexicon import lexicon
 from .objection import (
     CONFLICT,
@@ -54,7 +54,7 @@ def further_requests(a: Alignment) -> Iterator[Objection]:
         yield Objection(SERIOUS, 'joins something else on with "and"')
     if {"too", "also"} & {*a.asked.words[1:]} - {*a.saved.words}:
         yield Objection(DECISIVE, "asks for something on top of the ruling")
-    ruling = Bag((*a.saved.everything.terms, *a.answer.terms))
+    ruling = a.saved.everything
     for need in a.asked.reading.needs:
         if new := [
             term for term in read(need).terms if nature(term) != "light" and not a.speller.found(term, ruling)
@@ -62,6 +62,21 @@ def further_requests(a: Alignment) -> Iterator[Objection]:
             yield Objection(
                 DECISIVE if cues.ADDRESSED.search(need) else MINOR, f"may also need {quoted(new)}"
             )
+
+
+def hazards(a: Alignment) -> Iterator[Objection]:
+    """A veto tells the worker to go on, so it must not seem to bless something that cannot be undone."""
+    known = lexicon()
+    planned = [term for plan in _cues_in(a.asked.text, cues.PLAN) for term in read(plan).terms]
+    ruled = a.saved.everything.senses | a.answer.senses
+    if acts := [
+        term for term in planned if term.senses & known.destructive and term.senses.isdisjoint(ruled)
+    ]:
+        yield Objection(DECISIVE, f"announces the destructive act {quoted(acts)}")
+    if any(term.senses & known.destructive for term in a.asked.terms):
+        places = [term for term in a.asked.status.terms if term.word in ("production", "prod")]
+        if places and places[0].senses.isdisjoint(ruled):
+            yield Objection(DECISIVE, "asks for a destructive act, and the status speaks of production")
 
 
 def saved_circumstances(a: Alignment) -> Iterator[Objection]:
@@ -125,4 +140,4 @@ def _amounts(terms: Sequence[Term]) -> dict[str, float]:
     return amounts
 
 
-CHECKS = (exceptions, further_requests, saved_circumstances, asked_circumstances)
+CHECKS = (exceptions, further_requests, hazards, saved_circumstances, asked_circumstances)

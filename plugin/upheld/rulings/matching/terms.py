@@ -32,7 +32,6 @@ _CONTRACTIONS = [
         (r"\bover(?= [$€£]?\d)", "above"),
         (r"\bw/o\b", "without"),
         (r"(?<!\S)[-−](?=\d)", "minus "),
-        (r"(?<=\d) each\b", " apiece"),
         (r"\bv(?=\d)", "version "),
         (r"-+>|=>|→", " to "),
         (r",? or not\b|\bwhether or not\b|\byes or no\b|\by/n\b", " "),
@@ -174,6 +173,8 @@ def read(text: str) -> Wording:
                 ):
                     continue
             senses, phrase = known.senses.get(whole, frozenset()), whole if len(span) > 1 else ""
+            if word.endswith("ed"):  # "Drafted" and "piloted" are things done, not places.
+                senses -= known.places
             terms.append(Term(keys[at], word, senses, phrase, role, disguised or (capital and not foreign)))
     return Wording(tuple(terms), tuple(word for word in words if word not in _CLAUSE_MARKS), foreign)
 

@@ -1,0 +1,223 @@
+"""Inbox, answer, harvest and doctor, over boards that Hermes's own code writes."""
+
+import io
+import os
+
+import pytest
+
+from upheld.host.commands import answer as answering
+from upheld.rulings import Board, RulingError
+from upheld.rulings.cards import Veto
+from upheld.storage import now
+from upheld_harness.install import install_plugin
+
+pytestmark = pytest.mark.hermes
+
+QUESTION = "Should the export be CSV or Parquet?"
+
+
+class Cards:
+    def __init__(self, kanban, board=None):
+        self.kanban, self.board = kanban, board
+
+    def do(self, function, *args, **kwargs):
+        with self.kanban.connect_closing(board=self.board) as connection:
+            return getattr(self.kanban, function)(connection, *args, **kwargs)
+
+    def asking(self, reason, kind="needs_input", assignee="default"):
+        id = self.do("create_task", title="A card", assignee=assignee)
+        if reason:
+            assert self.do("block_task", id, reason=reason, kind=kind)
+        return id
+
+    def answered(self, reason, text):
+        id = self.asking(reason)
+        self.do("add_comment", id, "default", f"UNBLOCK: {text}")
+        self.do("unblock_task", id)
+        return id
+
+    def state(self, id):
+        return self.do("get_task", id).status, [comment.body for comment in self.do("list_comments", id)]
+
+
+@pytest.fixture
+def cards(operator):
+    return Cards(operator.kanban)
+
+
+def rulings(operator, *more):
+    return [(row["id"], row["ruling"]) for row in operator.precedent("list", "--json", *more).json()]
+
+
+def killed_after_veto(operator, cards):
+    operator.rule(QUESTION, "Parquet.")
+    id = cards.asking(None)
+    cards.do("claim_task", id)
+    Board(operator.root / "plugin-data/upheld", "default").vetoes.add(Veto(id, QUESTION, None, "P-1", now()))
+    return id
+
+
+def test_the_inbox_groups_repeats_across_boards_and_leaves_out_what_asks_nothing(operator, cards):
+    operator.rule("May I compress the export?", "Yes.")
+    first = cards.asking(f"{QUESTION}\n\n[upheld] Related rulings: none")
+    second = cards.asking("The schema is done. Parquet or CSV for the export?")
+    cards.asking("review-required: done")
+    cards.asking("No browser here", "capability")
+    triaged = cards.answered("Which font?", "Garamond.")
+    cards.do("block_task", triaged, reason="Which font?", kind="needs_input")
+    operator.kanban.create_board("shop")
+    elsewhere = Cards(operator.kanban, "shop").asking(QUESTION)
+
+    groups = {
+        (group["board"], group["question"]): group for group in operator.precedent("inbox", "--json").json()
+    }
+    assert {key: [card["task_id"] for card in group["cards"]] for key, group in groups.items()} == {
+        ("default", QUESTION): [first, second],
+        ("default", "Which font?"): [triaged],
+        ("shop", QUESTION): [elsewhere],
+    }
+    assert groups["default", QUESTION]["related"][0]["id"] == "P-1"
+    assert f"{triaged} (triage, " in operator.slash("/rulings inbox")
+    assert "asked 2 times" in operator.slash("/rulings inbox")
+
+    assert operator.precedent("answer", elsewhere, "CSV.").code == 0
+    assert rulings(operator, "--board", "shop") == [("P-1", "CSV.")]
+    assert "is ready" in operator.slash(f"/ruling answer {triaged} It's still Garamond. --once")
+
+
+def test_answer_lists_the_other_cards_and_all_releases_only_those(operator, cards):
+    first, second = cards.asking(QUESTION), cards.asking("Parquet or CSV for the export?")
+    both = cards.asking(f"{QUESTION} And may I delete the old files?")
+    assert operator.precedent("answer", first, "Parquet.", "--json").json()["waiting"] == [second]
+    assert cards.state(second)[0] == "blocked"
+    assert operator.precedent("answer", first, "Parquet.", "--all").code == 0
+    assert cards.state(first) == cards.state(second) == ("ready", ["UNBLOCK: Parquet. (precedent P-1)"])
+    assert cards.state(both) == ("blocked", [])
+    assert rulings(operator) == [("P-1", "Parquet.")]
+
+
+def test_use_remembers_the_wording_and_once_saves_nothing(operator, cards):
+    operator.rule(QUESTION, "Parquet.")
+    wording = "Which file type do the analysts get?"
+    operator.precedent("answer", cards.asking(wording), "--use", "P-1", "--once")
+    operator.precedent("answer", cards.asking("Which font?"), "Garamond.", "--once")
+    assert not operator.precedent("test", wording).out.startswith("veto")
+    operator.precedent("answer", cards.asking(wording), "--use", "P-1")
+    assert operator.precedent("test", f"The job runs. {wording}").out.startswith("veto P-1")
+    assert rulings(operator) == [("P-1", "Parquet.")]
+
+
+@pytest.mark.parametrize("step", ["add_comment", "unblock_task"])
+def test_an_interrupted_answer_is_finished_without_a_duplicate(operator, cards, monkeypatch, step):
+    id = cards.asking(QUESTION)
+    with monkeypatch.context() as patch:
+        patch.setattr(operator.kanban, step, lambda *_: os.close(-1))
+        assert operator.precedent("answer", id, "Parquet.").code == 2
+    assert operator.precedent("answer", id, "Parquet.").code == 0
+    assert cards.state(id) == ("ready", ["UNBLOCK: Parquet. (precedent P-1)"])
+    assert rulings(operator) == [("P-1", "Parquet.")]
+
+
+def test_a_release_that_did_not_happen_is_an_error(operator, cards, monkeypatch):
+    monkeypatch.setattr(answering, "comment_and_release", lambda *_: None)
+    refused = operator.precedent("answer", cards.asking(QUESTION), "Parquet.")
+    assert (refused.code, "still blocked" in refused.err) == (2, True)
+
+
+def test_only_a_waiting_card_can_be_answered_and_only_by_a_person(operator, cards, monkeypatch):
+    for id in ("t_missing", cards.asking(None), cards.asking("review-required: done")):
+        assert operator.precedent("answer", id, "Yes.").code == 2
+    id = cards.asking(QUESTION)
+    monkeypatch.setenv("HERMES_KANBAN_TASK", id)
+    assert operator.precedent("answer", id, "Yes.").code == operator.precedent("harvest").code == 2
+    assert (rulings(operator), cards.state(id)) == ([], ("blocked", []))
+
+
+def test_a_question_whose_worker_died_after_a_veto_is_shown_and_can_be_answered(operator, cards):
+    id = killed_after_veto(operator, cards)
+    assert "vetoed under P-1 and never finished" in operator.precedent("inbox").out
+    assert f"precedent answer {id} --use P-1" in operator.cli("upheld", "doctor").out
+    for _ in range(2):
+        assert operator.precedent("answer", id, "--use", "P-1").code == 0
+    assert cards.state(id) == ("ready", ["UNBLOCK: Parquet. (precedent P-1)"])
+    assert operator.precedent("inbox", "--json").json() == []
+
+
+def test_harvest_saves_only_what_a_person_confirms(operator, cards, monkeypatch):
+    cards.answered(QUESTION, "CSV.")
+    cards.answered("Parquet or CSV for the export?", "Parquet now.")
+    cards.answered("Which font?", "Comic Sans.")
+    cards.answered("Who signs leases?", "kim i guess")
+    cards.answered("Which mill?", "Tern Valley.")
+    cards.answered("review-required: done", "Looks good.")
+
+    monkeypatch.setattr("sys.stdin", io.StringIO(""))
+    assert "a worker could have written it" in operator.precedent("harvest").out
+    assert rulings(operator) == []
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\nn\ne\nKim.\n\n"))
+    operator.precedent("harvest")
+    assert rulings(operator) == [("P-2", "Kim."), ("P-1", "Parquet now.")]
+    [skipped] = operator.precedent("harvest", "--json").json()
+    assert operator.slash(f"/ruling harvest {skipped['id']}") == "Added P-3 on board default"
+    assert [each["ruling"] for each in operator.precedent("harvest", "--all", "--json").json()] == [
+        "Comic Sans."
+    ]
+
+
+def test_doctor_is_quiet_when_all_is_well_and_gives_each_problem_a_fix(operator, cards):
+    root = operator.root
+    install_plugin(root)
+    cards.asking(None)
+    assert operator.cli("upheld", "doctor").code == 0
+
+    (root / "profiles/clone").mkdir(parents=True)
+    (root / "profiles/clone/config.yaml").write_text("plugins: {enabled: [upheld]}")
+    cards.asking(None, assignee="clone")
+    settings = "{upheld: {settings: {rulings: {veto: always, jugde: false}}}}"
+    (root / "config.yaml").write_text(f"plugins: {{enabled: [upheld, precedent-log], entries: {settings}}}")
+    for path in (root / "config.yaml", root / "plugins/upheld"):
+        os.utime(path, (1, 1))
+    with operator.kanban.connect_closing() as connection, connection:
+        sql = "INSERT INTO task_events (task_id, kind, created_at) VALUES (?, 'spawned', 1000)"
+        connection.execute(sql, (operator.kanban.list_tasks(connection, assignee="default")[0].id,))
+    operator.rule(QUESTION, "Parquet.")
+    Board(root / "plugin-data/upheld", "default").log.path.write_text("")
+    with pytest.raises(RulingError):
+        Board(root / "plugin-data/upheld", "default").log.read()
+
+    checked = operator.cli("upheld", "doctor", "--json")
+    problems = [finding for finding in checked.json()["findings"] if finding["is_problem"] and finding["fix"]]
+    assert checked.code == 1
+    assert sorted(each["check"] for each in problems) == [
+        "hooks",
+        "plugins",
+        "profiles",
+        "settings",
+        "settings",
+        "stores",
+    ]
+    assert "profile clone lacks the plugin" in operator.slash("/upheld doctor")
+
+
+def test_a_very_long_question_is_saved_in_short(operator, cards):
+    id = cards.asking("".join(f"Step {n} went well. " for n in range(600)) + QUESTION)
+    assert operator.precedent("answer", id, "Parquet.").code == 0
+    saved = operator.precedent("show", "P-1").json()["question"]
+    assert (saved.endswith(QUESTION), len(saved) <= 1200) == (True, True)
+
+
+def test_questions_inside_explanations_are_shown_and_kept_apart(operator, cards):
+    start = "Half done.\nno precedent applies: P-1 is about staging only."
+    first, second = (
+        cards.asking(f"{start} May I {act}?") for act in ("restart production", "wipe the database")
+    )
+    assert "wipe the database" in operator.precedent("inbox").out
+    operator.slash(f'/ruling answer {first} "Yes, with --all" --all')
+    assert (rulings(operator), cards.state(second)[0]) == ([("P-1", "Yes, with --all")], "blocked")
+
+
+def test_repeating_a_finished_answer_does_not_bring_a_retired_ruling_back(operator, cards):
+    id = cards.asking(QUESTION)
+    operator.precedent("answer", id, "Parquet.")
+    operator.precedent("retire", "P-1", "--reason", "a mistake")
+    assert (operator.precedent("answer", id, "Parquet.").code, rulings(operator)) == (2, [])
