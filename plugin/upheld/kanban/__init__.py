@@ -1,13 +1,14 @@
 """Reading Hermes's boards from disk, without Hermes and without changing a byte."""
 
-from .blocks import Blocked, Card, History, Reply, read_history
+from .blocks import Blocked, Card, History, Reply, read_history, shown_history
 from .boards import BOARD_NAME, board_at, board_database, board_exists, board_names
-from .database import DatabaseError, read_only
+from .database import ChangedWhileRead, DatabaseError, read_only
 
 __all__ = [
     "BOARD_NAME",
     "Blocked",
     "Card",
+    "ChangedWhileRead",
     "DatabaseError",
     "History",
     "Reply",
@@ -17,4 +18,5 @@ __all__ = [
     "board_names",
     "read_history",
     "read_only",
+    "shown_history",
 ]
