@@ -1,10 +1,13 @@
 """Reading and writing a run's folder."""
 
+import heapq
 import json
+import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +16,23 @@ import pyarrow.parquet as pq
 from pydantic import JsonValue, ValidationError
 
 from ..errors import InputError, describe
-from .manifest import SCHEMA_VERSION, CorpusDigest, Manifest, file_digest, plugin_digest, rows_digest
+from .manifest import (
+    SCHEMA_VERSION,
+    CorpusDigest,
+    Manifest,
+    canonical,
+    file_digest,
+    lines_digest,
+    plugin_digest,
+    rows_digest,
+)
 
 Row = dict[str, Any]
 
 MANIFEST = "manifest.json"
 CASES = "cases.parquet"
 TIMINGS = "timings.json"
+BATCH_ROWS = 20_000
 
 _COMMON_COLUMNS = [
     *(
@@ -76,27 +89,69 @@ def write_run(
     hermes_version: str | None = None,
 ) -> Run:
     """Write a run. `columns` are the suite's own Arrow fields; `files` already lie inside `folder`."""
-    cases = pa.Table.from_pylist(list(rows), schema=pa.schema([*_COMMON_COLUMNS, *columns]))
+    cases = pa.Table.from_pylist(list(rows), schema=_schema(columns))
     stored = cases.to_pylist()
+    digest = rows_digest(stored)
+    if _stored_digest(folder / CASES) != digest:
+        partial = folder / f"{CASES}.partial"
+        pq.write_table(cases, partial, compression="zstd")
+        partial.replace(folder / CASES)
+    manifest = write_manifest(
+        folder,
+        suite,
+        digest,
+        corpora=corpora,
+        settings=settings,
+        files=files,
+        timings=timings,
+        hermes_version=hermes_version,
+    )
+    return Run(folder, manifest, stored)
+
+
+def stream_cases(folder: Path, rows: Iterable[Row], *, columns: Sequence[Any]) -> str:
+    """Write rows as they come, holding one batch at a time. Returns their digest, for `write_manifest`."""
+    schema, remaining = _schema(columns), iter(rows)
+    partial = folder / f"{CASES}.partial"
+    try:
+        with pq.ParquetWriter(partial, schema, compression="zstd") as writer:
+            while batch := list(islice(remaining, BATCH_ROWS)):
+                writer.write_table(pa.Table.from_pylist(batch, schema=schema))
+        digest = _cases_digest(partial)
+        if _stored_digest(folder / CASES) != digest:
+            partial.replace(folder / CASES)
+    finally:
+        partial.unlink(missing_ok=True)
+    return digest
+
+
+def write_manifest(
+    folder: Path,
+    suite: str,
+    digest: str,
+    *,
+    corpora: Sequence[CorpusDigest],
+    settings: Mapping[str, JsonValue],
+    files: Sequence[Path] = (),
+    timings: Mapping[str, JsonValue] | None = None,
+    hermes_version: str | None = None,
+) -> Manifest:
+    """Finish a run whose cases, with this digest, are written."""
     manifest = Manifest(
         suite=suite,
         hermes_version=hermes_version,
         corpora=list(corpora),
         plugin_digest=plugin_digest(),
-        rows_digest=rows_digest(stored),
+        rows_digest=digest,
         files={path.relative_to(folder).as_posix(): file_digest(path) for path in sorted(files)},
         settings=dict(settings),
     )
-    if _stored_digest(folder / CASES) != manifest.rows_digest:
-        partial = folder / f"{CASES}.partial"
-        pq.write_table(cases, partial, compression="zstd")
-        partial.replace(folder / CASES)
     (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
     if timings is not None:
         finished = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         record = {"schema_version": SCHEMA_VERSION, "finished_at": finished, **timings}
         (folder / TIMINGS).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    return Run(folder, manifest, stored)
+    return manifest
 
 
 def read_run(folder: Path) -> Run:
@@ -133,8 +188,24 @@ def _read_rows(path: Path) -> list[Row]:
     return rows
 
 
+def _schema(columns: Sequence[Any]) -> Any:
+    return pa.schema([*_COMMON_COLUMNS, *columns])
+
+
+def _cases_digest(path: Path) -> str:
+    """`rows_digest` of a Parquet file. Each batch is sorted on disk, and the batches are merged."""
+    with ExitStack() as stack:
+        batches = []
+        for batch in stack.enter_context(pq.ParquetFile(path)).iter_batches(BATCH_ROWS):
+            spill = stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii"))
+            spill.writelines(f"{line}\n" for line in sorted(map(canonical, batch.to_pylist())))
+            spill.seek(0)
+            batches.append(line[:-1] for line in spill)
+        return lines_digest(heapq.merge(*batches))
+
+
 def _stored_digest(path: Path) -> str | None:
     try:
-        return rows_digest(_read_rows(path))
-    except InputError:
+        return _cases_digest(path)
+    except (OSError, ValueError, pa.ArrowException):
         return None

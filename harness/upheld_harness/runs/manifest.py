@@ -37,8 +37,18 @@ class Manifest(BaseModel):
 
 def rows_digest(rows: Iterable[Mapping[str, object]]) -> str:
     """Digest of the sorted canonical rows: pyarrow versions write the same rows as different bytes."""
-    lines = sorted(json.dumps(row, sort_keys=True, separators=(",", ":"), default=str) for row in rows)
-    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+    return lines_digest(sorted(map(canonical, rows)))
+
+
+def canonical(row: Mapping[str, object]) -> str:
+    return json.dumps(row, sort_keys=True, separators=(",", ":"), default=str)
+
+
+def lines_digest(lines: Iterable[str]) -> str:
+    digest = hashlib.sha256()
+    for position, line in enumerate(lines):
+        digest.update((f"\n{line}" if position else line).encode())
+    return digest.hexdigest()
 
 
 def file_digest(path: Path) -> str:
