@@ -1,0 +1,15 @@
+"""One file of history."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Layout = Literal["board", "state", "export", "trajectory", "rows", "rollout"]
+
+
+class Source(NamedTuple):
+    path: Path
+    name: str
+    """The path from the folder that was given, so that results do not depend on where that folder is."""
+    layout: Layout
+    board: str = ""
+    """A board database's name, unique among the sources."""
