@@ -4,10 +4,12 @@ import sys
 
 import typer
 
+from .commands.backtest import backtest
 from .commands.bench import bench
 from .commands.compare import compare
 from .commands.evaluate import evaluate
 from .commands.install import install
+from .commands.label import label
 from .commands.match import match
 from .commands.report import report
 from .commands.scenario import scenario
@@ -22,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (evaluate, match, scenario, compare, show, report, bench, install):
+for command in (evaluate, match, backtest, label, scenario, compare, show, report, bench, install):
     app.command()(command)
 
 

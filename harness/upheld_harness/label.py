@@ -1,0 +1,150 @@
+"""Marking a backtest's decisions right or wrong, into a corpus that `upheld match` reads."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from upheld.text import one_line
+
+from .backtest.run import RULINGS, is_shared
+from .corpus import read_corpora
+from .errors import InputError
+from .history import home_holding
+from .runs import Row, Run, rows_digest
+
+LABELS = "labels.jsonl"
+
+_RULING_FIELDS = ("id", "question", "ruling", "keys", "also")
+_DECISIONS = {"veto": "would have vetoed", "suggest": "would have suggested", "pass": "found nothing related"}
+_HELP = (
+    "Type r if the decision is right, w if it is wrong, or the id of the ruling that settles the question."
+)
+
+Ask = Callable[[str], str]
+"""Shows a prompt and returns the typed line. Raises EOFError when the person stops."""
+
+
+class Progress(NamedTuple):
+    corpus: Path
+    added: int
+    labelled: int
+    left: int
+
+
+class _Skip(Exception):
+    """Leaves this question for another time."""
+
+
+def label_run(run: Run, out: Path | None, ask: Ask, *, passes: bool = False) -> Progress:
+    """Ask about each decision that the corpus does not hold yet. Each label is on disk before the next."""
+    corpus = _destination(run, out)
+    earlier = read_corpora([corpus])[0] if corpus.exists() and corpus.stat().st_size else None
+    boards = set(earlier.boards if earlier else ())
+    done = {query.id for query in earlier.queries} if earlier else set()
+    terms = _terms(run)
+    rows = [row for row in run.rows if row["suite"] == "veto" and (passes or row["outcome"] != "pass")]
+    waiting = sorted((row for row in rows if row["case_id"] not in done), key=_urgency)
+    added = 0
+    for number, row in enumerate(waiting, 1):
+        rulings = list(_standing(terms[row["board"]], row["revision"]))
+        try:
+            expect = _verdict(row, {each["id"] for each in rulings}, ask, f"[{number}/{len(waiting)}]")
+        except _Skip:
+            continue
+        except (EOFError, KeyboardInterrupt):
+            break
+        # A corpus has no clock, so each set of rulings that once stood becomes a board of its own.
+        board = f"{row['board']}@{rows_digest(rulings)[:12]}"
+        lines = [] if board in boards else [{"type": "ruling", "board": board, **each} for each in rulings]
+        query = {"id": row["case_id"], "text": row["text"], "expect": expect, "kind": row["outcome"]}
+        _append(corpus, [*lines, {"type": "query", "board": board, **query}])
+        boards.add(board)
+        added += 1
+    return Progress(corpus, added, len(done) + added, len(waiting) - added)
+
+
+def _destination(run: Run, out: Path | None) -> Path:
+    if run.manifest.suite != "backtest":
+        raise InputError(
+            f"a run of `upheld {run.manifest.suite}`; only a backtest can be labelled", run.folder
+        )
+    if not run.manifest.settings.get("text"):
+        raise InputError("made with --no-text, so there is nothing to read; run it again without", run.folder)
+    if damage := run.damage():
+        raise InputError(f"{damage[0]}; run the backtest again")
+    corpus = out or run.folder / LABELS
+    if out is None and is_shared(corpus):
+        raise InputError("is meant to be shared, and labels are private; name a file with --out", run.folder)
+    if corpus.is_dir() or corpus.suffix != ".jsonl":
+        raise InputError("--out must name a .jsonl file", corpus)
+    if home := home_holding(corpus):
+        raise InputError(f"lies inside the Hermes home {home}; name another file with --out", corpus)
+    corpus.parent.mkdir(parents=True, exist_ok=True)
+    return corpus
+
+
+def _terms(run: Run) -> dict[str, list[dict[str, Any]]]:
+    terms = defaultdict(list)
+    with (run.folder / RULINGS).open(encoding="utf-8") as file:
+        for term in map(json.loads, file):
+            terms[term["board"]].append(term)
+    return terms
+
+
+def _standing(terms: list[dict[str, Any]], revision: int) -> Iterator[dict[str, Any]]:
+    for term in terms:
+        if term["since"] <= revision and (term["until"] is None or revision < term["until"]):
+            yield {name: term[name] for name in _RULING_FIELDS}
+
+
+def _urgency(row: Row) -> tuple[int, bool, bool]:
+    return (
+        list(_DECISIONS).index(row["outcome"]),
+        row["agreement"] != "differs",
+        row["agreement"] != "unclear",
+    )
+
+
+def _verdict(row: Row, standing: set[str], ask: Ask, counter: str) -> str | None:
+    """The ruling that settles the question, or None if none does."""
+    vetoing: str | None = row["observed"]
+    lines = [
+        f"\n{counter} {row['case_id']}: {_DECISIONS[row['outcome']]}",
+        f"  asked: {one_line(row['text'], 2000)}",
+    ]
+    lines += [f"  {line}" for line in row["rulings"]]
+    if row["answer"]:
+        lines.append(f"  answered later: {one_line(row['answer'], 1000)}")
+    claim = f"Does {vetoing} settle it" if vetoing else "Did it need a person"
+    prompt = "\n".join([*lines, f"{claim}? [r]ight, [w]rong, a ruling's id, [s]kip, [q]uit: "])
+    ids = {id.casefold(): id for id in standing}
+    which = False
+    while True:
+        typed = ask(prompt).strip().casefold()
+        if typed in ids:
+            return ids[typed]
+        if typed in ("q", "quit"):
+            raise EOFError
+        if typed in ("s", "skip"):
+            raise _Skip
+        if not which and typed in ("r", "right", "y", "yes"):
+            return vetoing
+        if not which and typed in ("w", "wrong", "n", "no"):
+            if vetoing:
+                return None
+            if len(row["candidates"]) == 1:
+                return str(row["candidates"][0])
+            which = True
+        prompt = f"{'Which ruling settles it? Its id' if which else _HELP} [s]kip, [q]uit: "
+
+
+def _append(corpus: Path, lines: list[dict[str, Any]]) -> None:
+    with os.fdopen(os.open(corpus, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600), "ab+") as file:
+        corpus.chmod(0o600)
+        if file.seek(0, os.SEEK_END):
+            file.seek(-1, os.SEEK_END)
+        start = "" if file.read(1) in (b"", b"\n") else "\n"  # An editor may have dropped the last one.
+        file.write((start + "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)).encode())
