@@ -1,5 +1,6 @@
 """The `upheld` command. Exit codes: 0 done, 1 a check or gate failed, 2 bad input or usage."""
 
+import io
 import sys
 
 import typer
@@ -29,6 +30,8 @@ for command in (evaluate, match, backtest, label, scenario, compare, show, repor
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # An ASCII terminal should cost a character, not the results.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="upheld")
     except InputError as error:

@@ -66,14 +66,25 @@ def test_a_new_answer_replaces_the_ruling_and_the_disagreement_is_reported(backt
     assert [cluster["questions"] for cluster in found.report["clusters"]] == [3]
 
 
-def test_of_two_cards_that_waited_together_the_later_answer_stands(backtest, home):
+@pytest.mark.parametrize("others", [0, 25])
+def test_of_two_cards_that_waited_together_the_later_answer_stands(backtest, home, others):
     with new_board(home / "kanban.db") as board:
         board.block("a", FORMAT, 1)
         board.block("b", SWAPPED, 2)
         board.unblock("b", "CSV", 3)
+        for number in range(others):
+            board.block(f"t{number}", DELETE, 3)
+            board.unblock(f"t{number}", "Yes", 3)
         board.unblock("a", "Parquet", 4)
         board.block("c", FORMAT, 5)
     assert backtest(home).run.rows[-1]["applied"] == "Parquet"
+
+
+def test_grouping_in_a_second_process_changes_nothing(backtest, answered, monkeypatch):
+    board = answered(("a", FORMAT, "Parquet"), ("b", LOGS, "30"), ("c", SWAPPED, "CSV"))
+    alone = backtest(board).run.rows
+    monkeypatch.setattr("upheld_harness.backtest.replay.MIN_PARALLEL_BLOCKS", 1)
+    assert backtest(board).run.rows == alone
 
 
 def test_blocks_that_ask_nothing_are_counted_and_make_no_ruling(backtest, home):

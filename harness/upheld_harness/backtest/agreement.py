@@ -28,7 +28,8 @@ _NO = _pattern(
     r"|(?=(?:do not|don't|never)\b))"
 )
 _AS_BEFORE = _pattern(
-    r"\b(?:(?:the )?same(?: answer)? )?(?:as|like) (?:before|usual|always|agreed|discussed|last time|I said)\b"
+    r"\b(?:(?:the )?same(?: answer)? )?(?:as|like) "
+    r"(?:before|usual|always|agreed|discussed|last time|I said)\b"
     r"|\bagain\b|\balways\b|\bplease\b|\bthanks?(?: you)?\b"
 )
 _HEDGE = _pattern(

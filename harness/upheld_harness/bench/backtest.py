@@ -23,6 +23,7 @@ MESSAGES = 1_000_000
 BLOCKS = 10_000
 
 _SESSION_MESSAGES = 50
+_WAITING = 5
 _MAX_GROWTH = 12  # "About ten times", with room for a busy machine.
 _FORMS = (
     "Should the {0} {1} export be CSV or Parquet?",
@@ -84,7 +85,7 @@ def _blocks(folder: Path, blocks: int) -> list[Measurement]:
         _backtest(_write_board(folder / f"board-{size}.db", size)) for size in (blocks // 10, blocks)
     )
     title, limit = f"backtest of {blocks:,} blocks on one board", 60
-    detail = f"nine in ten answered, three in ten repeats; {cost.megabytes:.0f} MB"
+    detail = f"nine in ten answered, three in ten repeats; {cost.cores:.1f} cores, {cost.megabytes:.0f} MB"
     return [
         Measurement(f"{title}: time", cost.seconds, "s", f"under {limit}", cost.seconds < limit, detail),
         _growth(title, tenth, cost),
@@ -130,11 +131,15 @@ def _questions(draw: random.Random, vocabulary: int) -> Iterator[tuple[str, str]
 
 def _write_board(path: Path, blocks: int) -> Path:
     draw = random.Random(0)
+    waiting: list[tuple[str, str | None]] = []
     with new_board(path) as board:
         for number, (question, answer) in enumerate(islice(_questions(draw, 600), blocks)):
             card, at = f"t_{number:08x}", 1_770_000_000 + 600 * number
             board.block(card, question, at)
-            board.unblock(card, answer if draw.random() < 0.9 else None, at + 300)
+            waiting.append((card, answer if draw.random() < 0.9 else None))
+            if len(waiting) == _WAITING:  # As a person does, the cards are answered several at a time.
+                while waiting:
+                    board.unblock(*waiting.pop(), at + 300)
     return path
 
 

@@ -38,6 +38,8 @@ def json_lines(text: str, path: Path) -> Iterator[tuple[int, Fields]]:
 
 
 def _parse(line: str) -> Fields:
+    if line == "[":
+        raise ValueError("this is a JSON array; write one object on each line, with no brackets or commas")
     if line.count("[") + line.count("{") > MAX_NESTING:
         _check_nesting(line)
     fields = json.loads(line, object_pairs_hook=_without_repeats, strict=False)

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from upheld.rulings import Ruling
 
@@ -24,10 +24,12 @@ _SUFFIXES = (".jsonl", ".csv", ".tsv", ".parquet")
 def _tidy(value: object) -> object:
     if isinstance(value, float) and value.is_integer():  # A spreadsheet's whole number.
         return str(int(value))
+    if isinstance(value, str) and not value.strip():
+        raise ValueError("is blank")
     return unicodedata.normalize("NFC", value).strip() if isinstance(value, str) else value
 
 
-_Text = Annotated[str, BeforeValidator(_tidy), Field(min_length=1)]
+_Text = Annotated[str, BeforeValidator(_tidy)]
 _Texts = Annotated[tuple[_Text, ...], BeforeValidator(lambda value: () if value is None else value)]
 _Optional = Annotated[_Text | None, BeforeValidator(lambda value: None if value == "" else value)]
 
@@ -117,7 +119,8 @@ def _parse(fields: Fields) -> _RulingLine | Query:
             return _RulingLine.model_validate(fields)
         case "query":
             return Query.model_validate(fields)
-    raise ValueError('`type` must be "ruling" or "query"')
+    found = repr(fields["type"])[:60] if "type" in fields else "missing"
+    raise ValueError(f'`type` must be "ruling" or "query", and is {found}')
 
 
 def _read_corpus(path: Path, name: str) -> Corpus:

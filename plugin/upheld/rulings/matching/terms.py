@@ -94,6 +94,8 @@ class Wording(NamedTuple):
 
 def clean(text: str) -> str:
     """One spelling for characters that look alike."""
+    if "\x1b" in text:  # Colour codes, pasted along with a tool's output.
+        text = re.sub(r"\x1b\[[0-9;]*m", "", text)
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", text)

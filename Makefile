@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: evaluate test test-hermes lint
+
+evaluate: .venv/ready
+	$(BIN)/upheld evaluate
+
+test: .venv/ready
+	$(BIN)/pytest -q -n 2 -m "not hermes"
+
+test-hermes: .venv/ready
+	$(BIN)/pytest -q -n 2 -m hermes
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# --compile: without bytecode, each Hermes worker takes about three times as long to start.
+.venv/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --compile --constraint constraints.txt --editable ".[dev,hermes]"
+	touch $@
