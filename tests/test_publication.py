@@ -35,7 +35,12 @@ def text_of(path):
 
 
 def test_evidence_and_reports_hold_nothing_private():
-    files = [path for name in ("evidence", "reports") for path in (PROJECT / name).rglob("*.*") if path.suffix != ".png"]
+    files = [
+        path
+        for name in ("evidence", "reports")
+        for path in (PROJECT / name).rglob("*.*")
+        if path.suffix != ".png"
+    ]
     assert len(files) > 20
     # Only the kinds are shown: a failure must not print the secret.
     assert {str(path.relative_to(PROJECT)): found for path in files if (found := leaks(text_of(path)))} == {}
@@ -43,7 +48,14 @@ def test_evidence_and_reports_hold_nothing_private():
 
 @pytest.mark.parametrize(
     "text",
-    ["/" + "home/ana/x", "C:\\Users\\ana", "http://build.internal:80", "ana@firm.org", "sk-" + "a" * 20, "A" * 121],
+    [
+        "/" + "home/ana/x",
+        "C:\\Users\\ana",
+        "http://build.internal:80",
+        "ana@firm.org",
+        "sk-" + "a" * 20,
+        "A" * 121,
+    ],
 )
 def test_each_kind_of_leak_would_be_found(text):
     assert leaks(f"before {text} after")

@@ -26,7 +26,9 @@ def check(upheld, tmp_path, monkeypatch):
 
     def check(name=None):
         monkeypatch.setattr(
-            drift, "_run_drift", lambda project, run: run_drift(project, run) if run.folder.name == name else []
+            drift,
+            "_run_drift",
+            lambda project, run: run_drift(project, run) if run.folder.name == name else [],
         )
         return upheld("report", "--check")
 
@@ -58,7 +60,9 @@ def test_an_edited_parquet_file_is_named_and_never_reaches_the_readme(check, uph
     pq.write_table(pa.Table.from_pylist(rows, cases.schema), "evidence/heldout/cases.parquet")
     ran = check("heldout")
     assert ran.code == 1
-    assert "table heldout, heldout-kinds, comparison: evidence/heldout/cases.parquet: the rows do not" in ran.out
+    assert (
+        "table heldout, heldout-kinds, comparison: evidence/heldout/cases.parquet: the rows do not" in ran.out
+    )
     assert upheld("report").code == 2
 
 

@@ -11,6 +11,7 @@ from .commands.compare import compare
 from .commands.evaluate import evaluate
 from .commands.install import install
 from .commands.label import label
+from .commands.labelled import claims, clients, guards
 from .commands.match import match
 from .commands.report import report
 from .commands.scenario import scenario
@@ -25,12 +26,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (evaluate, match, backtest, label, scenario, compare, show, report, bench, install):
+_SUITES = (evaluate, match, guards, claims, clients, backtest, label, scenario)
+for command in (*_SUITES, compare, show, report, bench, install):
     app.command()(command)
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # An ASCII terminal should cost a character, not the results.
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # An ASCII terminal should cost a character, not the results.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="upheld")

@@ -3,6 +3,9 @@
 import json
 import re
 
+MARK = "[upheld]"
+"""Starts whatever the plugin adds to a card, a result or a reply."""
+
 # Control characters, direction overrides and lone surrogates: all can disguise or break output.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile("[<>]")

@@ -5,9 +5,9 @@ import stat
 
 import pytest
 
+from upheld.masking import mask_secrets
 from upheld_harness.backtest import summary
 from upheld_harness.backtest.synthetic import new_board, new_state
-from upheld_harness.redact import mask_secrets
 from upheld_harness.runs import folder as run_folder
 from upheld_harness.runs import read_run, stream_cases, write_run
 

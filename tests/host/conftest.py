@@ -10,19 +10,29 @@ from types import SimpleNamespace
 import pytest
 
 from upheld.host import register
+from upheld.jobs import JOBS
 
 
 class StandIn:
     def __init__(self, root, newer, capsys):
         self.root, self.newer, self.capsys = root, newer, capsys
         self.profile_name = "default"
-        self.settings = {}
+        self.config = {job: {} for job in JOBS}
+        self.tools, self.skills, self.results = {}, {}, {}
         self.card = {"id": "t_1", "title": "Write the export", "body": "", "status": "running"}
         self.history, self.parents, self.blocks = "", {}, []
         self._ids = count()
         if newer:
-            self.get_config = lambda key, default=None: self.settings
+            self.get_config = lambda key, default=None: self.config.get(key, default)
         self.start()
+
+    @property
+    def settings(self):
+        return self.config["rulings"]
+
+    @settings.setter
+    def settings(self, values):
+        self.config["rulings"] = values
 
     def start(self):
         """A new process: the plugin forgets whatever it has not stored."""
@@ -34,13 +44,23 @@ class StandIn:
 
     register_middleware = register_hook
 
-    def register_command(self, name, handler, description, hint):
+    def register_command(self, name, handler, description="", args_hint=""):
         self.commands[f"/{name}"] = handler
 
     def register_cli_command(self, name, help, setup, handler):
         self.commands[name] = setup, handler
 
-    def dispatch_tool(self, name, args):
+    def register_tool(self, name, toolset, schema, handler, **_):
+        self.tools[name] = handler
+
+    def register_skill(self, name, path, description=""):
+        self.skills[name] = path
+
+    def dispatch_tool(self, name, args, session_id="s1", **_):
+        if name in self.results:  # A test's own tool: a function from arguments to a result.
+            return json.dumps(self.results[name](args))
+        if name in self.tools:
+            return self.tools[name](args, task_id=session_id, session_id=session_id)
         if name == "kanban_show" and args.get("task_id") in self.parents:
             return json.dumps({"task": {"status": self.parents[args["task_id"]]}})
         if name == "kanban_show":
@@ -62,9 +82,9 @@ class StandIn:
         args = (self.fire("tool_request", args=args, **ids) or {"args": args})["args"]
         refusal = self.fire("pre_tool_call", args=args, **ids)
         result = json.dumps({"error": refusal["message"]}) if refusal else self.dispatch_tool(tool, args)
-        self.fire("post_tool_call", args=args, result=result, **ids)
+        self.fire("post_tool_call", args=args, result=result, status="blocked" if refusal else "ok", **ids)
         return json.loads(
-            (not refusal and self.fire("transform_tool_result", result=result, **ids)) or result
+            (not refusal and self.fire("transform_tool_result", args=args, result=result, **ids)) or result
         )
 
     def cli(self, name, *argv):
@@ -104,7 +124,7 @@ def _stand_in(root, newer, monkeypatch, capsys):
     host = StandIn(root, newer, capsys)
 
     def config():
-        return {"plugins": {"entries": {"upheld": {"settings": {"rulings": host.settings}}}}}
+        return {"plugins": {"entries": {"upheld": {"settings": host.config}}}}
 
     monkeypatch.setitem(
         sys.modules, "hermes_constants", SimpleNamespace(get_default_hermes_root=lambda: root)
@@ -116,6 +136,12 @@ def _stand_in(root, newer, monkeypatch, capsys):
 @pytest.fixture
 def host(root, monkeypatch, capsys):
     return _stand_in(root, False, monkeypatch, capsys)
+
+
+@pytest.fixture(params=["0.19", "newer"])
+def chat(request, root, monkeypatch, capsys):
+    """A person's session, under each host's rules."""
+    return _stand_in(root, request.param == "newer", monkeypatch, capsys)
 
 
 @pytest.fixture(params=["0.19", "newer"])

@@ -4,12 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
-import yaml
 
-from upheld import __version__
-from upheld.host.boards import board_name
+from upheld.host.rulings.boards import board_name
 from upheld.rulings import RulingError
-from upheld.rulings.settings import NAMES, Settings
 
 PLUGIN = Path(__file__).parents[2] / "plugin"
 ADD_RECORD = {"v", "op", "id", "board", "author", "surface", "created_at", "prev", "h"} | {
@@ -145,17 +142,10 @@ def test_the_board_is_chosen_as_hermes_chooses_it(root, monkeypatch, variables, 
             board_name(root, explicit)
 
 
-def test_the_manifest_declares_what_the_plugin_registers(host):
-    manifest = yaml.safe_load((PLUGIN / "plugin.yaml").read_text())
-    assert {*manifest["provides_hooks"], *manifest["provides_middleware"]} == set(host.callbacks)
-    defaults = {key: field["default"] for key, field in manifest["config_schema"].items()}
-    assert defaults == {f"rulings.{name}": getattr(Settings(), name) for name in NAMES}
-    assert manifest["version"] == __version__
-
-
 def test_the_plugin_loads_under_any_name_with_the_standard_library_alone():
     script = (
         "import importlib, pkgutil, plugin\n"
-        "for module in pkgutil.walk_packages(plugin.__path__, 'plugin.'): importlib.import_module(module.name)"
+        "for module in pkgutil.walk_packages(plugin.__path__, 'plugin.'):"
+        " importlib.import_module(module.name)"
     )
     subprocess.run([sys.executable, "-S", "-E", "-B", "-c", script], cwd=PLUGIN.parent, check=True)

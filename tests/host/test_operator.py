@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from upheld.host.commands import answer as answering
+from upheld.host.rulings import answer as answering
 from upheld.rulings import Board, RulingError
 from upheld.rulings.cards import Veto
 from upheld.storage import now

@@ -3,11 +3,44 @@ import json
 import pytest
 
 ROWS = [
-    {"type": "ruling", "board": "b", "id": "P-1", "question": "Tabs or spaces for Python?", "ruling": "Spaces."},
-    {"type": "ruling", "board": "b", "id": "P-2", "question": "Can I restart the café till?", "ruling": "Yes."},
-    {"type": "query", "board": "b", "id": "q1", "text": "Spaces or tabs for Python?", "expect": "P-1", "kind": "swap"},
-    {"type": "query", "board": "b", "id": "q2", "text": "What do we indent with?", "expect": "P-1", "kind": "other"},
-    {"type": "query", "board": "b", "id": "q3", "text": "Can I sell the café till?", "expect": None, "kind": "act"},
+    {
+        "type": "ruling",
+        "board": "b",
+        "id": "P-1",
+        "question": "Tabs or spaces for Python?",
+        "ruling": "Spaces.",
+    },
+    {
+        "type": "ruling",
+        "board": "b",
+        "id": "P-2",
+        "question": "Can I restart the café till?",
+        "ruling": "Yes.",
+    },
+    {
+        "type": "query",
+        "board": "b",
+        "id": "q1",
+        "text": "Spaces or tabs for Python?",
+        "expect": "P-1",
+        "kind": "swap",
+    },
+    {
+        "type": "query",
+        "board": "b",
+        "id": "q2",
+        "text": "What do we indent with?",
+        "expect": "P-1",
+        "kind": "other",
+    },
+    {
+        "type": "query",
+        "board": "b",
+        "id": "q3",
+        "text": "Can I sell the café till?",
+        "expect": None,
+        "kind": "act",
+    },
     {"type": "query", "board": "b", "id": "q4", "text": "Can I restart the café till?"},
 ]
 

@@ -38,7 +38,15 @@ def server(monkeypatch):
     endpoint = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     endpoint.seen, endpoint.codes = [], []
     url = f"http://127.0.0.1:{endpoint.server_port}/v1"
-    endpoint.flags = ["--system=judge", "--base-url", url, "--provider-env=KEY", "--jobs=1", "--out=run", "--json"]
+    endpoint.flags = [
+        "--system=judge",
+        "--base-url",
+        url,
+        "--provider-env=KEY",
+        "--jobs=1",
+        "--out=run",
+        "--json",
+    ]
     monkeypatch.setenv("KEY", KEY)
     threading.Thread(target=endpoint.serve_forever, args=(0.01,), daemon=True).start()
     yield endpoint
@@ -74,7 +82,9 @@ def with_replies(upheld, corpus, judge):
 
 
 def replayed(upheld, corpus):
-    return json.loads(upheld("match", corpus, "--replies=replies.jsonl", "--out=run", "--json").out)["results"]
+    return json.loads(upheld("match", corpus, "--replies=replies.jsonl", "--out=run", "--json").out)[
+        "results"
+    ]
 
 
 def test_a_reply_is_used_only_for_the_exact_prompt_that_it_answered(upheld, corpus):
@@ -94,7 +104,9 @@ chance = random.Random(0)
 )
 def test_a_weak_judge_does_no_harm(upheld, choose):
     def weak(messages):
-        return json.dumps({case.number: choose([each.id for each in case.rulings]) for case in cases_in(messages)})
+        return json.dumps(
+            {case.number: choose([each.id for each in case.rulings]) for case in cases_in(messages)}
+        )
 
     offline, judged = with_replies(upheld, bundled("corpora") / "questions-starter.jsonl", weak)
     assert judged["statuses"] == {"ok": 90}

@@ -34,7 +34,10 @@ def mine(tmp_path, monkeypatch):
 def test_a_run_has_a_row_for_each_case_and_system_and_scores_only_the_labelled(upheld, corpus):
     ran = upheld("match", corpus, "--out", "run", "--json")
     baseline, offline = json.loads(ran.out)["results"]
-    assert [(rate["count"], rate["total"]) for rate in (offline["precision"], offline["recall"])] == [(1, 1), (1, 2)]
+    assert [(rate["count"], rate["total"]) for rate in (offline["precision"], offline["recall"])] == [
+        (1, 1),
+        (1, 2),
+    ]
     assert (baseline["false_veto_rate"]["value"], offline["false_veto_rate"]["value"]) == (1, 0)
     assert (offline["unscored"], offline["kinds"]["swap"]["recall"]["value"]) == (1, 1)
     table = cases()
@@ -57,7 +60,9 @@ def test_no_text_keeps_the_corpus_out_of_the_run(upheld, corpus):
 
 def test_a_users_matcher_plugs_in_and_its_faults_are_errors_not_answers(upheld, corpus, mine):
     systems = [f"--system=my_matchers:{name}" for name in ("always_first", "never", "broken")]
-    first, never, broken = json.loads(upheld("match", corpus, *systems, "--out", "run", "--json").out)["results"]
+    first, never, broken = json.loads(upheld("match", corpus, *systems, "--out", "run", "--json").out)[
+        "results"
+    ]
     assert (first["recall"]["value"], never["recall"]["value"], never["top3_recall"]["value"]) == (1, 0, 1)
     assert (broken["statuses"], broken["recall"]["total"]) == ({"error": 4}, 0)
 
@@ -88,7 +93,11 @@ def test_compare_lists_the_flips_and_gates_on_a_regression(upheld, corpus, mine)
     upheld("match", corpus, "--system", "my_matchers:broken", "--out", "crashing")
     worse = upheld("compare", "run:offline", "run:baseline", "--fail-on-regression", "--json")
     [comparison] = json.loads(worse.out)["comparisons"]
-    assert (worse.code, comparison["cases"], [case["case_id"] for case in comparison["broken"]]) == (1, 3, ["q3"])
+    assert (worse.code, comparison["cases"], [case["case_id"] for case in comparison["broken"]]) == (
+        1,
+        3,
+        ["q3"],
+    )
     assert "wrong vetoes rose from 0 to 1" in worse.err
     assert upheld("compare", "run:baseline", "run:offline", "--fail-on-regression").code == 0
     assert upheld("compare", "run", "run", "--fail-on-regression").code == 0
@@ -98,9 +107,18 @@ def test_compare_lists_the_flips_and_gates_on_a_regression(upheld, corpus, mine)
 def test_questions_about_one_ruling_count_as_one_cluster(upheld, tmp_path, mine):
     def compared(rulings_asked_about):
         lines = [{"id": f"P-{n}", "question": "Why?", "ruling": "So."} for n in range(1, 21)]
-        lines += [{"id": f"q{n}", "text": "Eh?", "expect": f"P-{id}"} for n, id in enumerate(rulings_asked_about)]
+        lines += [
+            {"id": f"q{n}", "text": "Eh?", "expect": f"P-{id}"} for n, id in enumerate(rulings_asked_about)
+        ]
         Path("c.jsonl").write_text("\n".join(map(json.dumps, lines)))
-        upheld("match", "c.jsonl", "--system=my_matchers:never", "--system=my_matchers:always_first", "--out", "run")
+        upheld(
+            "match",
+            "c.jsonl",
+            "--system=my_matchers:never",
+            "--system=my_matchers:always_first",
+            "--out",
+            "run",
+        )
         ran = upheld("compare", "run:my_matchers:never", "run:my_matchers:always_first", "--json")
         return json.loads(ran.out)["comparisons"][0]
 

@@ -31,7 +31,8 @@ MATCHER = Matcher(BOARD)
         ("can i restrat the biling worker on staging", "P-1"),
         ("Please confirm that I may restart the billing worker on staging.", "P-1"),
         (
-            "Done:\n- 14 tests pass in export.py\n\n**Question:** Parquet or CSV for the nightly export?\nThanks!",
+            "Done:\n- 14 tests pass in export.py\n\n**Question:** Parquet or CSV for"
+            " the nightly export?\nThanks!",
             "P-2",
         ),
         ("The schema is ready, so should the nightly export be CSV or Parquet? Let me know.", "P-2"),
@@ -124,9 +125,34 @@ def test_adding_and_removing_equals_building_afresh():
 
 fragments = st.sampled_from(
     [
-        *"? . , : \n - ¿ 。 $ 1,000 0.5 s or to from if not P-1 the it Can I how long please confirm".split(
-            " "
-        ),
+        *[
+            "?",
+            ".",
+            ",",
+            ":",
+            "\n",
+            "-",
+            "¿",
+            "。",
+            "$",
+            "1,000",
+            "0.5",
+            "s",
+            "or",
+            "to",
+            "from",
+            "if",
+            "not",
+            "P-1",
+            "the",
+            "it",
+            "Can",
+            "I",
+            "how",
+            "long",
+            "please",
+            "confirm",
+        ],
         " ",
     ]
 )

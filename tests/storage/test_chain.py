@@ -25,8 +25,14 @@ def stored(chain):
 def test_the_hashes_follow_precedent_logs_recipe(tmp_path):
     chain = Chain(tmp_path / "log.jsonl", 1)
     first = {
-        **{"op": "add", "id": "P-1", "board": "default", "author": "ana", "surface": "cli"},
-        **{"created_at": "2026-01-01T00:00:00.000000Z", "question": "Tabs or spaces?", "ruling": "Spaces."},
+        "op": "add",
+        "id": "P-1",
+        "board": "default",
+        "author": "ana",
+        "surface": "cli",
+        "created_at": "2026-01-01T00:00:00.000000Z",
+        "question": "Tabs or spaces?",
+        "ruling": "Spaces.",
     } | {"keys": [], "also": [], "source_task": None}
     assert chain.append(chain.read(), first, 1)["h"].startswith("3e5ede543e3e2b1c2112ad19cb649bea")
     assert chain.append(chain.read(), {"id": 2}, 2)["prev"].startswith("cb7708c1f96effad0cef6abd1343c8da")

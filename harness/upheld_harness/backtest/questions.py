@@ -56,8 +56,6 @@ def board_history(
 
 
 def _why_not_a_question(blocked: Blocked, text: str) -> str | None:
-    if blocked.by_person:
-        return "made by a person"
     # Whether a parent was open then is not recorded, so a wait is taken at its word.
     if exemption(Block(text, blocked.kind, has_open_parent=True)):
         if exemption(Block(text)):

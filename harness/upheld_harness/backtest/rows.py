@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from upheld.masking import mask_secrets
 from upheld.rulings import Decision, Ruling
 from upheld.rulings.messages import ruling_line
 
-from ..redact import mask_secrets
 from ..runs import Row
 from .agreement import Agreement, compare_answers
 from .questions import BoardHistory

@@ -71,7 +71,7 @@ def _blocks(calls: list[Call], looks: list[Look]) -> Iterator[tuple[Blocked, str
 def _shown_blocks(looks: list[Look]) -> dict[str, list[Blocked]]:
     """The card's blocks by their reason, each as the look that saw most of it told it."""
     merged: dict[tuple[float, str], Blocked] = {}
-    for blocked in (blocked for look in looks for blocked in look.blocks if not blocked.by_person):
+    for blocked in (blocked for look in looks for blocked in look.blocks):
         key = blocked.at, without_note(blocked.reason)
         if key not in merged or merged[key].released_at is None:
             merged[key] = blocked

@@ -12,7 +12,7 @@ from ..console import note, table
 from ..errors import InputError
 from .measure import Measurement
 
-BENCHMARKS = ("matcher", "backtest")
+BENCHMARKS = ("matcher", "guards", "claims", "clients", "backtest", "dashboard")
 
 
 class _Result(BaseModel):
@@ -38,7 +38,10 @@ def run_benchmarks(names: Sequence[str], scale: float) -> Results:
     for name in names or BENCHMARKS:
         note(f"Measuring the {name}")
         measurements += import_module(f".{name}", __package__).measure(scale)
-    machine = f"{os.cpu_count()} {platform.machine()} cores, {platform.system()}, Python {platform.python_version()}"
+    machine = (
+        f"{os.cpu_count()} {platform.machine()} cores, {platform.system()}, Python"
+        f" {platform.python_version()}"
+    )
     return Results(
         machine=machine, scale=scale, measurements=[_Result(**each._asdict()) for each in measurements]
     )

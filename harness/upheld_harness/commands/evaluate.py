@@ -21,7 +21,7 @@ def evaluate(
 
     folder = new_run_folder(out, "evaluate")
     note("Scoring the matchers on the bundled corpora")
-    corpora = read_corpora([bundled("corpora")])
+    corpora = read_corpora(sorted(bundled("corpora").glob("questions-*.jsonl")))
     matched = run_match(
         corpora, Plan(("baseline", "bm25", "offline")), new_run_folder(folder / "match", "match")
     )
@@ -29,7 +29,8 @@ def evaluate(
     if not as_json:
         show(summary(matched, by_kind=False))
         show(
-            "The corpora are model-written and model-labelled. The offline stage was tuned on all but the held-out one."
+            "The corpora are model-written and model-labelled. The offline stage was"
+            " tuned on all but the held-out one."
         )
     failed = []
     if not no_scenario:

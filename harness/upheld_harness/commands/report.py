@@ -36,6 +36,7 @@ def report(
         show("\n".join(lines))
     if drift:
         note(
-            "If the change is intended, `upheld report --rerun` brings the evidence and the tables up to date."
+            "If the change is intended, `upheld report --rerun` brings the evidence"
+            " and the tables up to date."
         )
         raise typer.Exit(1)

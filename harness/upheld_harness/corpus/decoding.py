@@ -54,7 +54,7 @@ def _unmarked(data: bytes) -> str:
 
 
 def _as_western(data: bytes, path: Path) -> str:
-    """Excel's plain "CSV" is Windows-1252. Damaged UTF-8, or another script's code page, is not guessed at."""
+    """Excel's plain "CSV" is Windows-1252. Damaged UTF-8, or another code page, is not guessed at."""
     if _UTF8_SEQUENCE.search(data) or _FOREIGN_RUN.search(data):
         return ""
     try:

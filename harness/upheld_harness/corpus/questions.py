@@ -15,6 +15,7 @@ from upheld.rulings import Ruling
 from ..errors import InputError, describe
 from ..runs import CorpusDigest, rows_digest
 from .decoding import decode, read_bytes
+from .files import named_files
 from .jsonl import Fields, json_lines
 from .tables import csv_rows, parquet_rows
 
@@ -84,20 +85,7 @@ class Corpus:
 
 def read_corpora(paths: Sequence[Path]) -> list[Corpus]:
     """A corpus for each file, and for each corpus file in a folder."""
-    files: dict[Path, Path] = {}
-    for path in paths:
-        inside = (
-            sorted(each for each in path.iterdir() if each.suffix in _SUFFIXES) if path.is_dir() else [path]
-        )
-        if not inside:
-            raise InputError(f"holds no corpus ({', '.join(_SUFFIXES)})", path)
-        files |= {file.resolve(): file for file in inside}
-    corpora: dict[str, Corpus] = {}
-    for file in files.values():
-        names = (file.stem, f"{file.parent.name}/{file.name}", f"{file.stem}-{len(corpora) + 1}")
-        name = next(name for name in names if name not in corpora)
-        corpora[name] = _read_corpus(file, name)
-    return list(corpora.values())
+    return [_read_corpus(file, name) for name, file in named_files(paths, _SUFFIXES).items()]
 
 
 def _records(path: Path) -> Iterator[tuple[int, Fields]]:

@@ -10,7 +10,8 @@ from .prediction import TOP, Predict, Prediction
 _WORD = re.compile("[a-z0-9]+")
 _STOPWORDS = frozenset(
     _WORD.findall(
-        "a an and are as at be been but by can do does for from has have how i in is it its of on or our should"
+        "a an and are as at be been but by can do does for from has have how i in is"
+        " it its of on or our should"
         " that the their this to use was we what when where which with would you your"
     )
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from upheld.rulings.settings import NAMES, Settings
+from upheld.jobs import JOBS, settings_of
 
 from ..errors import InputError
 from .format import MODES
@@ -58,12 +58,13 @@ def parse_settings(pairs: Sequence[str]) -> dict[str, JsonValue]:
 
 
 def setting_problem(key: str, value: JsonValue) -> str | None:
-    if not re.fullmatch(r"\w+\.\w+", key):
+    if not re.fullmatch(r"\w+(\.\w+)+", key):
         return f"{key!r} should name a job and one of its settings, such as rulings.restore"
     # The plugin ignores a name that it does not know, so a typo would leave the behaviour switched on.
     job, _, name = key.partition(".")
-    if job != "rulings":
+    if job not in JOBS:
         return f"{key!r}: the plugin has no job named {job!r}"
-    if name not in NAMES:
-        return f"no setting named {key!r}; {job} has {', '.join(NAMES)}"
-    return Settings.parse({name: value}).invalid.get(name)
+    names = [each.name for each in settings_of(job).declared().values()]
+    if name not in names:
+        return f"no setting named {key!r}; {job} has {', '.join(names)}"
+    return settings_of(job).parse({name: value}).invalid.get(name)

@@ -1,5 +1,34 @@
-"""The only code that knows Hermes: it turns hooks into events, and decisions into hook results."""
+"""The only code that knows Hermes: it turns hooks into events, and decisions into hook results.
 
-from .hooks import register
+Each job has a package here, whose `register` adds its commands and tools and returns its `Job`. That also
+runs in the dispatcher and in every command, so a package imports its job's code only on first use.
+"""
+
+import logging
+from importlib import import_module
+from typing import Any
+
+from ..jobs import JOBS
+from .commands import register_commands
+from .hermes import Hermes
+from .hooks import HOOKS, MIDDLEWARE, Hooks
+from .job import Job
+from .protection import Protection
 
 __all__ = ["register"]
+
+
+def register(ctx: Any) -> None:
+    hermes = Hermes(ctx)
+    jobs: list[Job] = [Protection(hermes)]
+    for name in JOBS:
+        try:
+            jobs.append(import_module(f".{name}", __package__).register(ctx, hermes))
+        except Exception:
+            logging.getLogger(__name__).exception("upheld: the job %s could not start", name)
+    hooks = Hooks(jobs)
+    for name in HOOKS:
+        ctx.register_hook(name, getattr(hooks, name))
+    for name in MIDDLEWARE:
+        ctx.register_middleware(name, getattr(hooks, name))
+    register_commands(ctx, hermes, jobs)

@@ -1,129 +1,123 @@
-"""Registration: one callback per hook, because Hermes takes only the first block or rewrite that it is given.
+"""One callback per hook, because Hermes takes only the first block, approval or reply that it is given."""
 
-`register` also runs in the dispatcher and in every command, so the jobs are imported on first use.
-"""
-
+import json
 import logging
-import threading
-from collections.abc import Callable
-from functools import wraps
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
-from .commands import register_commands
-from .hermes import Hermes, is_unattended, worker_task
-
-if TYPE_CHECKING:
-    from .worker import Worker
+from ..text import MARK
+from .job import Call, Job, Turn
 
 logger = logging.getLogger(__name__)
 
-_Params = ParamSpec("_Params")
-_Result = TypeVar("_Result")
+HOOKS = (
+    "on_session_finalize",
+    "post_tool_call",
+    "pre_llm_call",
+    "pre_tool_call",
+    "pre_verify",
+    "transform_llm_output",
+    "transform_tool_result",
+)
+MIDDLEWARE = ("llm_execution", "tool_request")
 
-
-def _fails_open(hook: Callable[_Params, _Result]) -> Callable[_Params, _Result | None]:
-    """Newer hosts block the tool when a hook raises, so no error may leave one."""
-
-    @wraps(hook)
-    def guarded(*args: _Params.args, **kwargs: _Params.kwargs) -> _Result | None:
-        try:
-            return hook(*args, **kwargs)
-        except Exception:
-            logger.exception("upheld: %s failed and was skipped", hook.__name__)
-            return None
-
-    return guarded
+_Answer = TypeVar("_Answer")
 
 
 class Hooks:
-    def __init__(self, hermes: Hermes) -> None:
-        self._hermes = hermes
-        self._workers: dict[str, Worker] = {}
-        self._lock = threading.Lock()
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._jobs = jobs
 
-    def _worker(self) -> "Worker | None":
-        """The state of this process's card. Keyed by card, since its subagents share it."""
-        if not (task_id := worker_task()):
-            return None
-        from .worker import Worker
+    def _ask(self, question: Callable[[Job], _Answer | None]) -> list[_Answer]:
+        """Newer hosts block the tool when a hook raises, so no job's error may leave here."""
+        answers = []
+        for job in self._jobs:
+            try:
+                if answer := question(job):
+                    answers.append(answer)
+            except Exception:
+                logger.exception("upheld: %s failed and was skipped", type(job).__name__)
+        return answers
 
-        with self._lock:
-            if task_id not in self._workers:
-                self._workers[task_id] = Worker(self._hermes, task_id)
-            return self._workers[task_id]
+    def pre_llm_call(self, **given: Any) -> dict[str, str] | None:
+        turn = Turn(
+            str(given.get("session_id") or ""),
+            str(given.get("platform") or ""),
+            _text(given.get("user_message")),
+            given.get("conversation_history") or (),
+        )
+        parts = self._ask(lambda job: job.context(turn))
+        return {"context": "\n\n".join(parts)} if parts else None
 
-    @_fails_open
-    def pre_llm_call(self, session_id: str = "", platform: str = "", **_: Any) -> dict[str, str] | None:
-        worker = self._worker() if platform != "subagent" else None
-        prompt = worker and worker.prompt(session_id)
-        return {"context": prompt} if prompt else None
+    def tool_request(self, **given: Any) -> dict[str, Any] | None:
+        """The only place where both hosts let a plugin change arguments."""
+        call = _call(given)
+        args = dict(call.args)
+        call = call._replace(args=args)
+        self._ask(lambda job: args.update(job.rewrite(call) or ()))
+        return {"args": args} if args != _call(given).args else None
 
-    @_fails_open
-    def tool_request(
-        self, tool_name: str, args: dict[str, Any], tool_call_id: str = "", **_: Any
-    ) -> dict[str, Any] | None:
-        """The only place where both hosts let a plugin change arguments, so a block is decided here."""
-        if tool_name == "kanban_block" and (worker := self._worker()):
-            changes = worker.review(args, tool_call_id)
-            return {"args": {**args, **changes}} if changes else None
+    def pre_tool_call(self, **given: Any) -> dict[str, str] | None:
+        call = _call(given)
+        stops = self._ask(lambda job: job.stop(call))
+        if refusals := [stop.message for stop in stops if not stop.approval_key]:
+            return {"action": "block", "message": "\n\n".join(refusals)}
+        if stops:
+            return {"action": "approve", "message": stops[0].message, "rule_key": str(stops[0].approval_key)}
         return None
 
-    @_fails_open
-    def pre_tool_call(
-        self, tool_name: str, args: dict[str, Any], tool_call_id: str = "", **_: Any
-    ) -> dict[str, str] | None:
-        refusal = None
-        if tool_name == "kanban_block" and (worker := self._worker()):
-            refusal = worker.refusal(args, tool_call_id)
-        elif is_unattended():
-            from .protection import store_refusal
+    def post_tool_call(self, result: object = None, status: object = None, **given: Any) -> None:
+        call = _call(given)
+        self._ask(lambda job: job.after(call, result, stopped=status == "blocked"))
 
-            refusal = store_refusal(self._hermes, tool_name, args)
-        return {"action": "block", "message": refusal} if refusal else None
-
-    @_fails_open
-    def post_tool_call(self, tool_name: str, args: dict[str, Any], result: object = None, **_: Any) -> None:
-        if tool_name.startswith("kanban_") and (worker := self._worker()):
-            worker.after_board_call(tool_name, args, result)
-
-    @_fails_open
-    def transform_tool_result(
-        self, tool_name: str, result: object = None, tool_call_id: str = "", **_: Any
-    ) -> str | None:
-        worker = self._worker() if tool_name == "kanban_show" else None
-        return worker.annotate_card(result, tool_call_id) if worker else None
+    def transform_tool_result(self, result: object = None, **given: Any) -> str | None:
+        call = _call(given)
+        answers = self._ask(lambda job: job.notes(call, result))
+        notes = {name: text for each in answers for name, text in each.items()}
+        return _with_notes(result, notes) if notes and isinstance(result, str) else None
 
     def llm_execution(self, request: Any, next_call: Callable[[Any], Any], **call: Any) -> Any:
         response = next_call(request)  # The provider's errors are Hermes's to handle.
-        self._remind(request, response, call)
+        self._ask(lambda job: job.after_model(request, response, call))
         return response
 
-    @_fails_open
-    def _remind(self, request: Any, response: Any, call: dict[str, Any]) -> None:
-        if call.get("platform") != "subagent" and (worker := self._worker()):
-            worker.remind(request, response, call)
+    def pre_verify(self, attempt: int = 0, **given: Any) -> dict[str, str] | None:
+        session_id, reply = str(given.get("session_id") or ""), _text(given.get("final_response"))
+        reasons = [] if attempt else self._ask(lambda job: job.keep_going(session_id, reply))
+        return {"action": "continue", "message": "\n\n".join(reasons)} if reasons else None
 
-    @_fails_open
-    def pre_verify(self, session_id: str = "", attempt: int = 0, **_: Any) -> dict[str, str] | None:
-        worker = self._worker() if not attempt else None
-        reminder = worker and worker.reminder_after_edits(session_id)
-        return {"action": "continue", "message": reminder} if reminder else None
+    def transform_llm_output(self, response_text: object = None, **given: Any) -> str | None:
+        session_id, platform = str(given.get("session_id") or ""), str(given.get("platform") or "")
+        reply = _text(response_text)
+        answers = self._ask(lambda job: list(job.footer(session_id, platform, reply) or ()))
+        lines = [f"- {line}" for each in answers for line in each]
+        return "\n".join([reply.rstrip(), "", MARK, *lines]) if lines else None
 
-    @_fails_open
-    def on_session_finalize(self, platform: str = "", **_: Any) -> None:
-        if platform != "subagent" and (worker := self._worker()):
-            worker.restore()
+    def on_session_finalize(self, **given: Any) -> None:
+        session_id, platform = str(given.get("session_id") or ""), str(given.get("platform") or "")
+        self._ask(lambda job: job.end(session_id, platform))
 
 
-def register(ctx: Any) -> None:
-    hermes = Hermes(ctx)
-    hooks = Hooks(hermes)
-    ctx.register_hook("pre_llm_call", hooks.pre_llm_call)
-    ctx.register_hook("pre_tool_call", hooks.pre_tool_call)
-    ctx.register_hook("post_tool_call", hooks.post_tool_call)
-    ctx.register_hook("transform_tool_result", hooks.transform_tool_result)
-    ctx.register_hook("pre_verify", hooks.pre_verify)
-    ctx.register_hook("on_session_finalize", hooks.on_session_finalize)
-    ctx.register_middleware("tool_request", hooks.tool_request)
-    ctx.register_middleware("llm_execution", hooks.llm_execution)
-    register_commands(ctx, hermes)
+def _call(given: Mapping[str, Any]) -> Call:
+    args = given.get("args")
+    return Call(
+        str(given.get("session_id") or ""),
+        str(given.get("tool_call_id") or ""),
+        str(given.get("tool_name") or ""),
+        args if isinstance(args, dict) else {},
+    )
+
+
+def _text(message: object) -> str:
+    """A message with pictures is a list of parts."""
+    if isinstance(message, list):
+        return "\n".join(_text(part.get("text") if isinstance(part, dict) else part) for part in message)
+    return message if isinstance(message, str) else ""
+
+
+def _with_notes(result: str, notes: Mapping[str, str]) -> str:
+    """Inside the JSON where there is any: Hermes misses an edit whose result has text after it."""
+    body = result.lstrip()
+    if not body.startswith('{"'):
+        return "\n\n".join([result, *notes.values()])
+    return f"{json.dumps(notes, ensure_ascii=False)[:-1]}, {body[1:]}"

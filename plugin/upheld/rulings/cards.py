@@ -1,4 +1,4 @@
-"""The vetoes on each card. They outlive the worker, so a respawn neither resets the cap nor loses a question."""
+"""The vetoes on each card. They are stored, so a respawn neither resets the cap nor loses a question."""
 
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Changing a board's rulings, which are stored as a chain of `add`, `wording`, `retire` and `repair` records."""
+"""Changing a board's rulings: a chain of `add`, `wording`, `retire` and `repair` records."""
 
 import re
 from collections.abc import Sequence

@@ -4,13 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..text import as_data, one_line
+from ..text import MARK, as_data, one_line
 from .cards import MAX_VETOES, Veto
 from .citations import EXPLANATION_PREFIX
 from .gate import Decision
 from .ruling import Ruling
 
-MARK = "[upheld]"
 ANSWER_SUFFIX = re.compile(r" \((?:precedent P-\d+|for this card only)\)$")
 """Ends each comment that `answer` writes."""
 _FOREIGN_NOTE = "\n[precedent-log]"
@@ -36,7 +35,8 @@ def reminder(ruling_id: str) -> str:
 def _way_out(ruling_id: str) -> str:
     return (
         f"If {ruling_id} does not settle it, call kanban_block again with your question and a line"
-        f' "{EXPLANATION_PREFIX} {ruling_id} <one sentence on what it does not cover>". That reaches the person.'
+        f' "{EXPLANATION_PREFIX} {ruling_id} <one sentence on what it does not'
+        ' cover>". That reaches the person.'
     )
 
 

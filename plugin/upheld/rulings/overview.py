@@ -81,7 +81,8 @@ def status(board: Board) -> str:
     ]
     cards, errors = board.vetoes.everywhere()
     lines += [
-        f"{veto.task_id} was vetoed under {veto.ruling_id} and has not finished. It asked: {one_line(veto.reason, 500)}"
+        f"{veto.task_id} was vetoed under {veto.ruling_id} and has not finished. It"
+        f" asked: {one_line(veto.reason, 500)}"
         for vetoes in cards
         for veto in vetoes
         if veto.pending

@@ -1,54 +1,37 @@
 """The settings under `plugins.entries.upheld.settings.rulings`."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-_CHOICES: dict[str, tuple[str, ...]] = {
-    "veto": ("enforce", "advisory"),
-    "guard": ("scoped", "strict"),
-    "scope": ("board", "profile"),
-}
-_SWITCHES = ("enabled", "judge", "remind", "restore")
-NAMES = (*_SWITCHES, *_CHOICES)
-_SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+from ..settings import JobSettings, setting
 
 
 @dataclass(frozen=True)
-class Settings:
-    enabled: bool = True
-    veto: str = "enforce"
-    guard: str = "scoped"
-    scope: str = "board"
-    judge: bool = True
-    remind: bool = True
-    restore: bool = True
-    invalid: Mapping[str, str] = field(default_factory=dict)
-    """A message for each setting whose value was not understood. That setting holds its default."""
-    unknown: tuple[str, ...] = ()
-    """A message for each name that is no setting. A newer version may know it, so only `doctor` complains."""
+class Settings(JobSettings):
+    job = "rulings"
 
-    @classmethod
-    def parse(cls, values: object) -> "Settings":
-        if values is None:
-            return cls()
-        if isinstance(values, bool):
-            return cls(enabled=values)
-        if not isinstance(values, Mapping):
-            message = f"the setting `rulings` is {values!r}; it must be a mapping, such as {{veto: advisory}}"
-            return cls(invalid=dict.fromkeys(_CHOICES, message))
-        choices: dict[str, str] = {}
-        switches: dict[str, bool] = {}
-        invalid: dict[str, str] = {}
-        for name, value in values.items():
-            word = str(value).strip().lower()
-            if value is None or name not in NAMES:
-                continue
-            if word in _CHOICES.get(name, ()):
-                choices[name] = word
-            elif name in _SWITCHES and word in _SWITCH_WORDS:
-                switches[name] = _SWITCH_WORDS[word]
-            else:
-                allowed = " or ".join(_CHOICES.get(name, ("true", "false")))
-                invalid[name] = f"the setting `rulings.{name}` is {value!r}; it must be {allowed}"
-        unknown = tuple(f"there is no setting `rulings.{name}`" for name in values if name not in NAMES)
-        return cls(**choices, **switches, invalid=invalid, unknown=unknown)  # type: ignore[arg-type]
+    enabled: bool = setting(True, "Give workers the board's rulings, and check their blocks.")
+    veto: str = setting(
+        "enforce",
+        "Refuse a question that a ruling settles, or let it through with the ruling attached.",
+        "enforce",
+        "advisory",
+    )
+    judge: bool = setting(
+        True, "Ask the worker's own model once about a question that the offline stage did not veto."
+    )
+    remind: bool = setting(
+        True, "Remind a vetoed worker once if it ends in plain text. Adds a tool call to a provider response."
+    )
+    restore: bool = setting(True, "Block the card with its question if a vetoed worker exits unfinished.")
+    guard: str = setting(
+        "scoped",
+        "Refuse a worker's calls that touch the store; strict also refuses execute_code and process input.",
+        "scoped",
+        "strict",
+    )
+    scope: str = setting(
+        "board",
+        "Share rulings among all profiles on a board, or keep this profile's to itself.",
+        "board",
+        "profile",
+    )

@@ -1,49 +1,35 @@
-"""`hermes precedent`, `hermes upheld` and the slash commands. Each is imported only when it is run."""
+"""`hermes upheld` and `/upheld`: the commands that span jobs. Each is imported only when it is run."""
 
 import argparse
+from collections.abc import Sequence
 from typing import Any
 
+from ...text import printable
 from ..hermes import Hermes
+from ..job import Job
 
 __all__ = ["register_commands"]
 
 
-def register_commands(ctx: Any, hermes: Hermes) -> None:
-    from .flags import describe_precedent, describe_upheld
+def describe_upheld(parser: argparse.ArgumentParser) -> None:
+    commands = parser.add_subparsers(dest="upheld_command", required=True, metavar="COMMAND")
+    summary = "Check profiles, settings, hooks, stores and vetoed cards. Exits 1 if something needs fixing."
+    doctor = commands.add_parser("doctor", help=summary, description=summary)
+    doctor.add_argument("--json", action="store_true", help="print the findings as JSON")
 
-    def precedent(args: argparse.Namespace) -> None:
-        from .precedent import run
 
-        raise SystemExit(run(hermes, args))  # Hermes 0.19 ignores a returned code.
-
-    def upheld(args: argparse.Namespace) -> None:
+def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
+    def command(args: argparse.Namespace) -> None:
         from .doctor import run
 
-        raise SystemExit(run(hermes, as_json=args.json))
+        raise SystemExit(run(hermes, jobs, as_json=args.json))
 
-    def ruling_slash(raw_args: str = "") -> str:
-        from .slash import ruling_command
+    def slash(raw_args: str = "") -> str:
+        from .doctor import findings, report
 
-        return ruling_command(hermes, raw_args)
+        if raw_args.strip().lower() != "doctor":
+            return "Usage: /upheld doctor"
+        return printable(report(findings(hermes, jobs)))
 
-    def rulings_slash(raw_args: str = "") -> str:
-        from .slash import rulings_command
-
-        return rulings_command(hermes, raw_args)
-
-    def upheld_slash(raw_args: str = "") -> str:
-        from .slash import upheld_command
-
-        return upheld_command(hermes, raw_args)
-
-    ctx.register_cli_command(
-        "precedent", "Answer workers' questions and keep rulings", describe_precedent, precedent
-    )
-    ctx.register_cli_command("upheld", "Check that Upheld is working", describe_upheld, upheld)
-    ctx.register_command(
-        "ruling", ruling_slash, "Save, answer with or retire a ruling", "add|answer|retire|harvest"
-    )
-    ctx.register_command(
-        "rulings", rulings_slash, "List rulings and open questions", "[inbox|status|search|test]"
-    )
-    ctx.register_command("upheld", upheld_slash, "Check that Upheld is working", "doctor")
+    ctx.register_cli_command("upheld", "Check that Upheld is working", describe_upheld, command)
+    ctx.register_command("upheld", slash, "Check that Upheld is working", "doctor")

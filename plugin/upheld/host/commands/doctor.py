@@ -3,31 +3,23 @@
 import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import NamedTuple
 
-from ...kanban import BOARD_NAME
-from ...rulings import Board, RulingError
-from ...rulings.settings import Settings
+from ...jobs import JOBS, settings_of
+from ...rulings import RulingError
 from ...storage import StoreError
 from ...text import printable
 from ..hermes import PLUGIN, Hermes, dig
+from ..job import Finding, Job
 from ..profiles import Profile, enables, last_run, profiles
-from .inbox import BoardView, read_boards
+from ..rulings.inbox import read_boards
 
 _OVERLAPPING = ("precedent-log",)
 # A worker needs a moment to start before its first hook runs.
 _START_UP_SECONDS = 120
 
 
-class Finding(NamedTuple):
-    check: str
-    message: str
-    fix: str
-    is_problem: bool = True
-
-
-def run(hermes: Hermes, *, as_json: bool) -> int:
-    found = findings(hermes)
+def run(hermes: Hermes, jobs: Sequence[Job], *, as_json: bool) -> int:
+    found = findings(hermes, jobs)
     healthy = not any(finding.is_problem for finding in found)
     result = {"ok": healthy, "findings": [finding._asdict() for finding in found]}
     print(json.dumps(result, indent=2) if as_json else printable(report(found)))
@@ -43,15 +35,12 @@ def report(found: Sequence[Finding]) -> str:
     return "\n".join([*lines, f"Checked {checked}: {problems or 'no'} problem{'s' * (problems != 1)}."])
 
 
-def findings(hermes: Hermes) -> list[Finding]:
+def findings(hermes: Hermes, jobs: Sequence[Job]) -> list[Finding]:
     try:
-        views, unreadable = read_boards(hermes, None)
-    except RulingError as error:
-        views, unreadable = [], [str(error)]
-    found = [
-        Finding("stores", problem, "restore the file from a backup, or move it aside")
-        for problem in unreadable
-    ]
+        views, _ = read_boards(hermes, None)
+    except RulingError:  # The rulings job reports it.
+        views = []
+    found = []
     known = profiles(hermes)
     cards = [card for view in views for card in view.history.cards.values()]
     assignees = {card.assignee for card in cards if card.assignee and card.status != "archived"}
@@ -63,7 +52,7 @@ def findings(hermes: Hermes) -> list[Finding]:
     for profile in known.values():
         started = max((view.history.last_started.get(profile.name, 0) for view in views), default=0)
         found += _profile(hermes, profile, started, works=profile.name in {*assignees, hermes.profile()})
-    return [*found, *_stores(hermes), *_stuck(views)]
+    return [*found, *(finding for job in jobs for finding in job.findings())]
 
 
 def _profile(hermes: Hermes, profile: Profile, started: float, *, works: bool) -> Iterator[Finding]:
@@ -82,18 +71,19 @@ def _profile(hermes: Hermes, profile: Profile, started: float, *, works: bool) -
             "profiles", f"{who} has the plugin switched off", f"{command} plugins enable {PLUGIN}", works
         )
         return
-    settings = Settings.parse(dig(config, "plugins", "entries", PLUGIN, "settings", "rulings"))
     fix = f"edit plugins.entries.{PLUGIN}.settings in {profile.home / 'config.yaml'}"
-    for problem in dict.fromkeys([*settings.invalid.values(), *settings.unknown]):
-        yield Finding("settings", f"{who}: {problem}", fix)
+    for job in JOBS:
+        settings = settings_of(job).parse(dig(config, "plugins", "entries", PLUGIN, "settings", job))
+        for problem in dict.fromkeys([*settings.invalid.values(), *settings.unknown]):
+            yield Finding("settings", f"{who}: {problem}", fix)
+        if not settings.enabled:
+            yield Finding("settings", f"{who} has {job}.enabled set to false", fix, False)
+        elif works and job == "rulings":
+            yield from _hooks(hermes, profile, started)
     for plugin in _OVERLAPPING:
         if enables(config, plugin):
             message = f"{who} also enables {plugin}, so a question could be vetoed twice"
             yield Finding("plugins", message, f"{command} plugins disable {plugin}")
-    if not settings.enabled:
-        yield Finding("settings", f"{who} has rulings.enabled set to false", fix, False)
-    elif works:
-        yield from _hooks(hermes, profile, started)
 
 
 def _hooks(hermes: Hermes, profile: Profile, started: float) -> Iterator[Finding]:
@@ -106,38 +96,11 @@ def _hooks(hermes: Hermes, profile: Profile, started: float) -> Iterator[Finding
     # A worker that started before the plugin was set up says nothing about it.
     set_up = max(path.stat().st_mtime for path in (profile.plugin_folder, profile.home / "config.yaml"))
     if max(set_up, ran + _START_UP_SECONDS) < started < datetime.now().timestamp() - _START_UP_SECONDS:
-        fix = f"look for a load error in {profile.home / 'logs'}, and check that plugins.isolation is in_process"
+        fix = (
+            f"look for a load error in {profile.home / 'logs'}, and check that"
+            " plugins.isolation is in_process"
+        )
         yield Finding("hooks", f"the latest worker of profile {profile.name} ran without the hooks", fix)
     elif not ran:
         message = f"no worker of profile {profile.name} has run with the plugin yet"
         yield Finding("hooks", message, "dispatch a card, then run this again", False)
-
-
-def _stores(hermes: Hermes) -> Iterator[Finding]:
-    for folder in sorted(hermes.store().glob("boards/*")):
-        if not BOARD_NAME.fullmatch(folder.name):
-            continue
-        for profile in (None, *(path.name for path in sorted(folder.glob("profiles/*")))):
-            board = Board(hermes.store(), folder.name, profile)
-            command = f"hermes {f'-p {profile} ' if profile else ''}precedent verify --board {board.name}"
-            try:
-                board.log.read()
-                invalid = board.observations.stats()["invalid_event_lines"]
-            except (RulingError, StoreError) as error:
-                yield Finding("stores", str(error), command)
-                continue
-            if invalid:
-                message = f"board {board.name} has {invalid} unreadable observation lines"
-                yield Finding("stores", message, "none needed: only its statistics are a little low", False)
-
-
-def _stuck(views: Sequence[BoardView]) -> Iterator[Finding]:
-    for view in views:
-        for question in view.questions:
-            if question.vetoed_by:
-                card = question.card
-                message = (
-                    f"{card.id} is {card.status}: its worker stopped after a veto under {question.vetoed_by}"
-                )
-                fix = f"hermes precedent answer {card.id} --use {question.vetoed_by}, or give an answer of your own"
-                yield Finding("cards", message, fix)

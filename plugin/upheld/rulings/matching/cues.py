@@ -62,7 +62,8 @@ NEED = _any_of(
     r"\b(?:please|kindly) (?!note|see)(?=\w)",
     r"\b(?:your call|up to you|to be (?:decided|confirmed)|tbd|undecided|still open)",
     r"\b(?:also|too|separately)\b.{0,60}\b(?:need|want|like to|unclear|missing|waiting|blocked|decid|open)",
-    r"^\W{0,8}(?:(?:also|and|then),? )?(?:(?:send|give|get|tell|show|grant|email) (?:me|us)|same for|ditto)\b",
+    r"^\W{0,8}(?:(?:also|and|then),? )?(?:(?:send|give|get|tell|show|grant"
+    r"|email) (?:me|us)|same for|ditto)\b",
     r"\b(?:waiting|blocked) (?:on|for)\b.{0,80}\bfrom you\b",
     r"\b(?:necesit\w+|besoin|br(?:au|äu)ch\w+|precis[oa]\w*|bisogno|нуж[нe]\w*)|需要|必要",
     r"\bneeds? (?:deciding|approving|settling)|\b(?:nobody|no one) has (?:said|decided|told)",
@@ -79,7 +80,8 @@ AS_WELL = _any_of(
 )
 ADDRESSED = _any_of(
     AS_WELL.pattern,
-    r"\b(?:you|your|someone|somebody|please|while|same for|ditto|(?:send|give|get|tell|show|grant|email) (?:me|us))\b",
+    r"\b(?:you|your|someone|somebody|please|while|same for|ditto|(?:send|give|get|tell"
+    r"|show|grant|email) (?:me|us))\b",
 )
 PLAN = _any_of(
     r"\b(?:so (?:that )?(?:i|we) can|(?:i|we)(?:'ll| will|'m going to| plan to| intend to))\b[^.?!\n]{0,40}"
@@ -107,20 +109,23 @@ PURPOSE_OF_REQUEST = _any_of(
 )
 
 EXCEPTION = _any_of(
-    r"\b(?:an exception|exception (?:to|from|for|here)|exempt\w*|special case|(?:just )?this (?:once|one time))\b",
+    r"\b(?:an exception|exception (?:to|from|for|here)|exempt\w*|special case"
+    r"|(?:just )?this (?:once|one time))\b",
     r"\b(?:overrid\w+|overrul\w+|deviat\w+|depart from|reconsider\w*|revisit\w*|ausnahme\w*)\b",
     r"\b(?:after all|anyway(?=\?)|despite|regardless|nevertheless)\b",
     r"\b(?:ignor(?:e|ing)|disregard) (?:the |that |this )?(?:rul|precedent|earlier)\w*",
 )
 OTHER_CASE = _any_of(
-    r"\b(?:a|the|our|is|are|entirely) (?:separate|different)\b(?! (?:card|ticket|task|pr|branch|commit|file)\b)",
+    r"\b(?:a|the|our|is|are|entirely) (?:separate|different)\b(?! (?:card|ticket|task"
+    r"|pr|branch|commit|file)\b)",
     r"\b(?:unlike|rather than (?:our|ours|the)|(?:its|their|his|her|'s) own|belongs? to another)\b",
     r"\b(?:not|isn't|aren't) (?:our|ours|the usual|one of|for (?:our|the))\b|\b, not (?:an?|the|our)\b",
     r"\b(?:turn(?:s|ed) out (?:to|that)|(?:has|have) since|moved on to)\b",
     r"\bthis (?:one|card|task|ticket|request|batch) is(?:n't| not)? (?:for|about)\b|ではなく",
 )
 SETBACK = _any_of(
-    r"\b(?:differs?|unfortunately|sadly|heads up|on leave|(?:legal|litigation) hold|used up|recalled|banned)\b",
+    r"\b(?:differs?|unfortunately|sadly|heads up|on leave|(?:legal|litigation) hold"
+    r"|used up|recalled|banned)\b",
     r"\b(?:was|were|been|is|are) (?:now )?(?:suspended|withdrawn|cancell?ed|frozen|compromised)\b",
     r"\b(?:withdrew|terminated|revoked|lapsed|expired (?:last|yesterday|on|this))\b",
     r"\b(?:refused|objected|forbids?|prohibits?)\b",

@@ -72,7 +72,7 @@ class Index:
         return common * math.log(1 + (len(self._questions) + 5) / (len(self._postings.get(key, ())) + 0.5))
 
     def rank(self, weights: Mapping[str, float], limit: int) -> list[tuple[int, float]]:
-        """Positions of the rulings most like a text, with a similarity from 0 to 1. `weights` are its keys."""
+        """Positions of rulings most like a text, with similarities from 0 to 1. `weights` are its keys."""
         links = {key: self._resembles(key) for key in weights}
         wanted: dict[str, float] = defaultdict(float)
         for key, resembling in links.items():

@@ -66,7 +66,7 @@ class _Hearing(NamedTuple):
 
 
 def consult_judge(ask: AskModel, request: str, match: Match, board: Collection[Ruling]) -> Match:
-    """`match` as a veto if the judge finds the question settled; otherwise as it was, with one more reason."""
+    """`match` as a veto if the judge finds the question settled; otherwise as it was, with a new reason."""
     rulings = _shortlist(match, board)
     if not rulings:
         return match

@@ -24,7 +24,7 @@ def _keys(line: str) -> tuple[str, ...]:
 
 
 class Lexicon:
-    """A key is a stem, or stems joined by spaces. A sense is the number of one line of interchangeable keys."""
+    """A key is a stem, or stems joined by spaces. A sense numbers a line of interchangeable keys."""
 
     def __init__(self) -> None:
         places, acts = list(_lines("places")), list(_lines("acts"))

@@ -118,7 +118,7 @@ class Matcher:
         return weights
 
     def _candidates(self, reason: str, asked: Question) -> tuple[list[Candidate], set[str]]:
-        """Rulings that resemble the reason, with those that it cites or quotes first; and the ids of those."""
+        """Rulings that resemble the reason, those that it cites or quotes first; and the ids of those."""
         terms = asked.everything.terms if asked.reading.guessed else asked.terms
         keys = self._search_keys(terms, asked.status.terms)
         if asked.is_foreign:

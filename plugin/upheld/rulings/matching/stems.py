@@ -13,10 +13,29 @@ _DERIVATION = re.compile(
     r"(?<=\w{4})(?:ization|ation|ition|ment|ion|anc|enc|abl|iti|ing|al|er|or|li|at|ur|iv|ag)$"
 )
 _IRREGULAR = {
-    **{"given": "give", "gave": "give", "taken": "take", "took": "take", "made": "make", "sent": "send"},
-    **{"kept": "keep", "paid": "pay", "sold": "sell", "bought": "buy", "built": "build", "held": "hold"},
-    **{"shown": "show", "hidden": "hide", "written": "write", "wrote": "write", "ran": "run", "hung": "hang"},
-    **{"spent": "spend", "lent": "lend", "told": "tell", "taught": "teach", "children": "child"},
+    "given": "give",
+    "gave": "give",
+    "taken": "take",
+    "took": "take",
+    "made": "make",
+    "sent": "send",
+    "kept": "keep",
+    "paid": "pay",
+    "sold": "sell",
+    "bought": "buy",
+    "built": "build",
+    "held": "hold",
+    "shown": "show",
+    "hidden": "hide",
+    "written": "write",
+    "wrote": "write",
+    "ran": "run",
+    "hung": "hang",
+    "spent": "spend",
+    "lent": "lend",
+    "told": "tell",
+    "taught": "teach",
+    "children": "child",
 }
 _NOT_INFLECTED = frozenset({"news", "series", "always", "staging", "canvas", "alias", "https", "windows"})
 

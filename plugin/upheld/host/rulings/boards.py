@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from ..kanban import board_at, board_database, board_exists, board_names
-from ..rulings import Board, RulingError
-from ..rulings.settings import Settings
-from .hermes import Hermes
+from ...kanban import board_at, board_database, board_exists, board_names
+from ...rulings import Board, RulingError
+from ...rulings.settings import Settings
+from ..hermes import Hermes
 
 
 def open_board(hermes: Hermes, explicit: str | None = None) -> Board:

@@ -10,10 +10,10 @@ from ...rulings.matching.asks import condensed
 from ...rulings.messages import answer_comment, without_note
 from ...storage import locked
 from ...text import one_line
-from ..boards import board_databases
-from ..cards import comment_and_release
 from ..hermes import Hermes
 from . import actions
+from .boards import board_databases
+from .cards import comment_and_release
 from .inbox import BoardView, read_boards
 
 

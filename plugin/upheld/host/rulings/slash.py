@@ -10,10 +10,10 @@ from ...rulings.export import markdown
 from ...rulings.overview import overview, protocol_reply, status
 from ...storage import StoreError
 from ...text import printable
-from ..boards import open_board
 from ..hermes import Hermes
-from . import actions, doctor, harvest
+from . import actions, harvest
 from .answer import Request, answer
+from .boards import open_board
 from .inbox import read_inbox
 
 _RULING_USAGE = """\
@@ -23,7 +23,10 @@ Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace]
        /ruling retire ID REASON [--replaced-by ID]
        /ruling harvest [PROPOSAL]
 Flags go last; quote a text that ends in one. Each command also takes --board BOARD."""
-_RULINGS_USAGE = "Usage: /rulings [list [--all | --json] | inbox | status | search WORDS | test QUESTION | export [--json]]"
+_RULINGS_USAGE = (
+    "Usage: /rulings [list [--all | --json] | inbox | status | search WORDS | test"
+    " QUESTION | export [--json]]"
+)
 
 _KEYS = re.compile(r"\[keys:([^\[\]]*)\]$", re.IGNORECASE)
 
@@ -39,11 +42,6 @@ def ruling_command(hermes: Hermes, text: str) -> str:
 def rulings_command(hermes: Hermes, text: str) -> str:
     verbs: dict[str, Verb] = {"": _list, "list": _list, "inbox": _inbox, "status": _status}
     return _reply(verbs | {"search": _search, "test": _test, "export": _export}, hermes, text, _RULINGS_USAGE)
-
-
-def upheld_command(hermes: Hermes, text: str) -> str:
-    verbs: dict[str, Verb] = {"doctor": lambda hermes, _: doctor.report(doctor.findings(hermes))}
-    return _reply(verbs, hermes, text, "Usage: /upheld doctor")
 
 
 def _reply(verbs: dict[str, Verb], hermes: Hermes, text: str, usage: str) -> str:

@@ -4,8 +4,8 @@ import sqlite3
 from importlib import import_module
 from pathlib import Path
 
-from ..kanban import Card
-from ..rulings import RulingError
+from ...kanban import Card
+from ...rulings import RulingError
 
 
 def comment_and_release(database: Path, card: Card, author: str, comment: str | None) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from upheld.rulings.protection import inspects, refusal
+from upheld.protection import inspects, refusal
 from upheld.shell import MAX_LENGTH
 
 STORE = "~/.hermes/plugin-data/upheld"

@@ -1,13 +1,6 @@
-"""The flags of our commands. Hermes builds them at start-up, so this module imports no job."""
+"""The flags of `hermes precedent`. Hermes builds them at start-up, so this module imports no job."""
 
 import argparse
-
-
-def describe_upheld(parser: argparse.ArgumentParser) -> None:
-    commands = parser.add_subparsers(dest="upheld_command", required=True, metavar="COMMAND")
-    summary = "Check profiles, settings, hooks, stores and vetoed cards. Exits 1 if something needs fixing."
-    doctor = commands.add_parser("doctor", help=summary, description=summary)
-    doctor.add_argument("--json", action="store_true", help="print the findings as JSON")
 
 
 def describe_precedent(parser: argparse.ArgumentParser) -> None:

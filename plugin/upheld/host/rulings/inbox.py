@@ -10,8 +10,8 @@ from ...rulings.inbox import OpenQuestion, grouped, is_question, open_questions
 from ...rulings.messages import ruling_line
 from ...storage import StoreError, timestamp
 from ...text import one_line
-from ..boards import board_databases, open_board
 from ..hermes import Hermes
+from .boards import board_databases, open_board
 
 
 class BoardView(NamedTuple):

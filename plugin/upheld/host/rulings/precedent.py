@@ -13,10 +13,10 @@ from ...rulings.messages import ruling_line
 from ...rulings.settings import Settings
 from ...storage import StoreError
 from ...text import printable
-from ..boards import open_board
 from ..hermes import Hermes
 from . import actions, harvest
 from .answer import Request, answer
+from .boards import open_board
 from .inbox import read_inbox
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
-    from ..shell import Command
+    from .shell import Command
 
 __all__ = ["inspects", "refusal"]
 
@@ -89,7 +89,7 @@ class _Inspection:
 
     def __init__(self, store: Path, cwd: Path | None, home: Path, env: Mapping[str, str]) -> None:
         # Imported here so that sessions which are not workers never pay for the scanner.
-        from .. import shell
+        from . import shell
 
         self._shell = shell
         self._store = shell.Folder(store)

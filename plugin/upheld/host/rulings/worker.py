@@ -1,6 +1,5 @@
 """Rulings in one Kanban worker, from its first prompt to its exit."""
 
-import json
 import logging
 import os
 from collections.abc import Mapping
@@ -8,17 +7,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..rulings import Block, Board, RulingError
-from ..rulings.cards import Veto
-from ..rulings.gate import exemption
-from ..rulings.messages import reminder, restored_reason, with_note
-from ..rulings.prompt import retired_notices, worker_prompt
-from ..rulings.review import Review, record_blocked, record_completed, review_block
-from ..rulings.settings import Settings
-from ..storage import StoreError
+from ...rulings import Block, Board, RulingError
+from ...rulings.cards import Veto
+from ...rulings.gate import exemption
+from ...rulings.messages import reminder, restored_reason, with_note
+from ...rulings.prompt import retired_notices, worker_prompt
+from ...rulings.review import Review, record_blocked, record_completed, review_block
+from ...rulings.settings import Settings
+from ...storage import StoreError
+from ..hermes import Hermes, leading_json
+from ..profiles import note_run
 from .boards import open_board
-from .hermes import Hermes, leading_json
-from .profiles import note_run
 from .reminder import add_card_lookup
 
 logger = logging.getLogger(__name__)
@@ -123,8 +122,8 @@ class Worker:
         else:
             record_completed(self._board, self.task_id, str(args.get("summary") or args.get("result") or ""))
 
-    def annotate_card(self, result: object, call_id: str) -> str | None:
-        """A `kanban_show` result with the reminder, or with word of the retired rulings that it mentions."""
+    def card_notes(self, result: object, call_id: str) -> dict[str, str] | None:
+        """For a `kanban_show` result: the reminder, or word of the retired rulings that it mentions."""
         if not self._settings.enabled or not (card := leading_json(result)):
             return None
         notes: dict[str, str] = {}
@@ -132,7 +131,7 @@ class Worker:
             notes["upheld_reminder"] = reminder(self._pending[-1].ruling_id)
         if retired := retired_notices(self._board.log.inspect(), str(card.get("worker_context"))):
             notes["upheld_retired"] = " ".join(retired)
-        return json.dumps({**notes, **card}, ensure_ascii=False) if notes else None
+        return notes
 
     def remind(self, request: Any, response: Any, call: Mapping[str, Any]) -> None:
         if self._pending and not self._reminder_call and self._settings.remind and self._is_running():

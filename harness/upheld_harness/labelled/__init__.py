@@ -1,0 +1,23 @@
+"""Suites in which each case has one right label: guards, claims and clients.
+
+A job's package defines a `Suite` named `SUITE`. Reading, running, scoring and reporting are the same for all.
+"""
+
+from .run import SUITES, load_suite, read_cases, run_suite
+from .suite import Case, Measure, Suite, Verdict, flag_measures
+from .tables import scores_table, summary, summary_json
+
+__all__ = [
+    "SUITES",
+    "Case",
+    "Measure",
+    "Suite",
+    "Verdict",
+    "flag_measures",
+    "load_suite",
+    "read_cases",
+    "run_suite",
+    "scores_table",
+    "summary",
+    "summary_json",
+]

@@ -1,0 +1,54 @@
+"""What `doctor` says about the boards, their rulings and their vetoed cards."""
+
+from collections.abc import Iterator, Sequence
+
+from ...kanban import BOARD_NAME
+from ...rulings import Board, RulingError
+from ...storage import StoreError
+from ..hermes import Hermes
+from ..job import Finding
+from .inbox import BoardView, read_boards
+
+
+def findings(hermes: Hermes) -> Iterator[Finding]:
+    try:
+        views, unreadable = read_boards(hermes, None)
+    except RulingError as error:
+        views, unreadable = [], [str(error)]
+    for problem in unreadable:
+        yield Finding("stores", problem, "restore the file from a backup, or move it aside")
+    yield from _stores(hermes)
+    yield from _stuck(views)
+
+
+def _stores(hermes: Hermes) -> Iterator[Finding]:
+    for folder in sorted(hermes.store().glob("boards/*")):
+        if not BOARD_NAME.fullmatch(folder.name):
+            continue
+        for profile in (None, *(path.name for path in sorted(folder.glob("profiles/*")))):
+            board = Board(hermes.store(), folder.name, profile)
+            command = f"hermes {f'-p {profile} ' if profile else ''}precedent verify --board {board.name}"
+            try:
+                board.log.read()
+                invalid = board.observations.stats()["invalid_event_lines"]
+            except (RulingError, StoreError) as error:
+                yield Finding("stores", str(error), command)
+                continue
+            if invalid:
+                message = f"board {board.name} has {invalid} unreadable observation lines"
+                yield Finding("stores", message, "none needed: only its statistics are a little low", False)
+
+
+def _stuck(views: Sequence[BoardView]) -> Iterator[Finding]:
+    for view in views:
+        for question in view.questions:
+            if question.vetoed_by:
+                card = question.card
+                message = (
+                    f"{card.id} is {card.status}: its worker stopped after a veto under {question.vetoed_by}"
+                )
+                fix = (
+                    f"hermes precedent answer {card.id} --use {question.vetoed_by}, or"
+                    " give an answer of your own"
+                )
+                yield Finding("cards", message, fix)

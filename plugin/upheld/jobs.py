@@ -1,0 +1,14 @@
+"""The plugin's jobs, in the order in which their hooks run."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .settings import JobSettings
+
+JOBS = ("clients", "rulings", "corrections", "claims")
+
+
+def settings_of(job: str) -> "type[JobSettings]":
+    found: type[JobSettings] = import_module(f".{job}.settings", __package__).Settings
+    return found
