@@ -1,0 +1,99 @@
+"""Where this profile's library is. Runs on every turn, so it imports none of the notebook."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...clients.errors import NotebookError
+from ...clients.settings import Settings
+from ..hermes import Hermes, dig
+
+if TYPE_CHECKING:
+    from ...clients.library import Library
+    from ...clients.sessions import Sessions
+
+_INHERITED = ("library_root", "auto_bind", "banner", "labels")
+
+
+class Place(NamedTuple):
+    settings: Settings
+    root: Path
+    is_default: bool
+    """Only the default library is made on first use: a folder that was named may be an unmounted drive."""
+
+    def library(self, *, create: bool = False) -> "Library":
+        """Raises `library_missing`. Without `create`, nothing is written."""
+        if self.root.is_dir() or (create and self.is_default):
+            from ...clients.library import Library
+
+            library = Library(self.root, Path.home())
+            if create:
+                library.initialise()
+            return library
+        if self.is_default:
+            message = "There is no library yet. Ask the agent to add a client, and one is made."
+            raise NotebookError("library_missing", message, reason="not_created")
+        message = f"The library {self.root} is not a folder. `hermes engagements init --root PATH` makes one."
+        raise NotebookError("library_missing", message, reason="root_not_found")
+
+
+def read_settings(hermes: Hermes) -> Settings:
+    """Ours, over any that the Engagements plugin was given."""
+    own = hermes.settings("clients")
+    config = import_module("hermes_cli.config").load_config_readonly()
+    theirs = dig(config, "plugins", "entries", "engagements", "settings")
+    if isinstance(theirs, Mapping) and (own is None or isinstance(own, Mapping)):
+        given = {name: value for name, value in (own or {}).items() if value not in (None, "")}
+        own = {name: theirs[name] for name in _INHERITED if name in theirs} | given
+    return Settings.parse(own)
+
+
+def locate(hermes: Hermes) -> Place:
+    """Fails closed, with `library_missing`: a guess could show or change another library."""
+    try:
+        settings = read_settings(hermes)
+    except Exception as error:
+        raise _unusable(f"Hermes's settings could not be read ({type(error).__name__})") from error
+    if not settings.enabled:
+        raise NotebookError("library_missing", "The setting `clients.enabled` is false.", reason="disabled")
+    if problem := settings.invalid.get("library_root") or settings.invalid.get("enabled"):
+        raise _unusable(problem)
+    if settings.library_root:
+        return Place(settings, absolute_root(settings.library_root), False)
+    inherited = _profile_home(hermes).joinpath("plugin-data", "engagements", "library")
+    if inherited.is_dir():
+        return Place(settings, inherited, False)
+    return Place(settings, hermes.store().joinpath("clients", "library"), True)
+
+
+def absolute_root(written: str) -> Path:
+    try:
+        root = Path(written).expanduser()
+    except (RuntimeError, ValueError):  # An unknown user after `~`.
+        root = Path(written)
+    if not root.is_absolute() or "\0" in written:
+        raise _unusable(f"the setting `clients.library_root` is {written!r}; it must be an absolute path")
+    return root
+
+
+def open_library(hermes: Hermes) -> "Library":
+    """For reading. Raises NotebookError, whose `details["reason"]` says why there is none."""
+    return locate(hermes).library()
+
+
+def open_sessions(hermes: Hermes) -> "Sessions":
+    from ...clients.sessions import Sessions
+
+    return Sessions(hermes.store(), hermes.profile())
+
+
+def _profile_home(hermes: Hermes) -> Path:
+    if current := getattr(import_module("hermes_constants"), "get_hermes_home", None):
+        return Path(current())
+    name = hermes.profile()
+    return hermes.profiles_root() if name == "default" else hermes.profiles_root() / "profiles" / name
+
+
+def _unusable(why: str) -> NotebookError:
+    return NotebookError("library_missing", f"No library is used: {why}.", reason="no_library_root")
