@@ -27,6 +27,18 @@ steps:
         args: {command: "echo $$ > pid; sleep 170"}
     expect: {status: done}
 """
+CHATTER = """
+modes: [no-plugin]
+folders: {nap: {}}
+steps:
+  - name: waits
+    in: nap
+    chat: Wait.
+    script:
+      - call: terminal
+        args: {command: "echo $$ > pid; sleep 170"}
+    expect: {output: done}
+"""
 
 
 def alive(pid):
@@ -54,11 +66,8 @@ def test_a_command_that_hangs_is_an_error(tmp_path):
         processes.run(Path("/bin/sh"), ["-c", "sleep 60"])
 
 
-def worker_and_shell(home):
-    """The pids of those that have started so far."""
-    shell = [int(pid) for path in home.glob("work/nap/pid") for pid in path.read_text().split()]
-    started = any(home.glob("hermes/kanban/logs/*.log"))
-    return [pid for _, pid in Board(home / "hermes").spawned()] + shell if started else []
+def shells(home):
+    return [int(pid) for path in home.glob("*/nap/pid") for pid in path.read_text().split()]
 
 
 def start(scenario, tmp_path, *flags):
@@ -68,13 +77,16 @@ def start(scenario, tmp_path, *flags):
 
 
 @pytest.mark.hermes
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
-def test_a_signal_ends_the_worker_and_its_shell_and_keeps_the_transcript(write, tmp_path, number):
+@pytest.mark.parametrize(
+    ("scenario", "number"), [(SLEEPER, signal.SIGTERM), (CHATTER, signal.SIGINT)], ids=["worker", "chat"]
+)
+def test_a_signal_ends_hermes_and_its_shell_and_keeps_the_transcript(write, tmp_path, scenario, number):
     home = tmp_path / "homes" / "mine.no-plugin.1"
-    with start(write(SLEEPER), tmp_path) as harness:
-        while harness.poll() is None and len(pids := worker_and_shell(home)) < 2:
+    with start(write(scenario), tmp_path) as harness:
+        while harness.poll() is None and not shells(home):
             time.sleep(0.1)
-        pids += [child.pid for child in psutil.Process(pids[1]).children()]
+        shell = psutil.Process(shells(home)[0])
+        pids = [process.pid for process in (shell.parent(), shell, *shell.children())]
         assert all(map(alive, pids))
         harness.send_signal(number)
         assert harness.wait() == 128 + number
@@ -91,4 +103,4 @@ def test_a_timeout_ends_the_worker_and_is_an_error(write, tmp_path):
     assert (harness.returncode, row["status"]) == (1, "error")
     assert row["reason"] == "the worker did not end within 15 s"
     home = tmp_path / "homes" / "mine.no-plugin.1"
-    assert {alive(pid) for pid in worker_and_shell(home)} == {False}
+    assert {alive(pid) for pid in (Board(home / "hermes").spawned()[0][1], *shells(home))} == {False}

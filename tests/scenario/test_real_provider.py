@@ -1,5 +1,7 @@
 """The real-provider path through real Hermes. A second scripted provider stands in for the real one."""
 
+from dataclasses import replace
+
 import pytest
 
 from upheld_harness.scenario import Options, failures, rederive, run_scenarios
@@ -74,7 +76,9 @@ def test_repeats_reach_the_provider_and_no_key_reaches_the_shell_or_the_disk(run
 
 @pytest.mark.parametrize("status", [402, 429])
 def test_a_provider_s_refusal_is_excluded_and_not_a_failure(run_against, status):
-    run = run_against(lambda _: error_response(status, f"Refused for the key {KEY}."))
+    # Without Retry-After, Hermes backs off for many seconds between its attempts.
+    refusal = replace(error_response(status, f"Refused for the key {KEY}."), retry_after="0.1")
+    run = run_against(lambda _: refusal)
     assert [row["status"] for row in run.rows] == ["excluded"] * 3
     assert run.rows[0]["reason"] == f"the provider answered {status}"
     assert failures(run) == []

@@ -34,6 +34,7 @@ OBSERVED = {
                 {"kind": "block_loop_detected", "reason": "Ash?"},
             ],
             "summary": "Cut it.",
+            "comments": ["Mind the knots."],
             "files": {"list.txt": "oak"},
         }
     },
@@ -57,6 +58,7 @@ def step(name="one", expect=None, **changes):
         ("question", "Ash?", "Pine?"),
         ("question", {"lacks": "Pine?"}, {"lacks": "Ash?"}),
         ("summary", "cut", "sanded"),
+        ("comments", "knots", {"lacks": "knots"}),
         ("files", {"list.txt": "oak"}, {"list.txt": "elm"}),
         ("files", {"other.txt": None}, {"list.txt": None}),
         ("files", {"list.txt": {"lacks": "elm"}}, {"other.txt": {"lacks": "elm"}}),
@@ -80,6 +82,40 @@ def test_each_check_can_pass_and_fail(check, right, wrong):
 
 def test_no_vetoes_is_not_credited_to_a_worker_that_never_ran():
     assert rows(step(expect={"vetoes": 0}, worker={}))[0]["passed"] is False
+
+
+def test_a_card_without_comments_lacks_every_phrase_but_a_missing_card_does_not():
+    expect = {"comments": {"lacks": "knots"}}
+    found = rows(step(expect=expect, cards={"a": {"status": "done"}}), step("two", expect, cards={}))
+    assert [row["passed"] for row in found] == [True, False]
+
+
+@pytest.mark.parametrize(("turn", "passed"), [(1, False), (2, True), (3, False)])
+def test_a_check_can_look_at_one_turn(turn, passed):
+    said = [("user", "one"), ("tool", "oak"), ("user", "two"), ("tool", "elm")]
+    worker = {"messages": [{"role": role, "text": text} for role, text in said]}
+    for check in ({"prompt": {"lacks": "one"}}, {"results": {"lacks": "oak"}}):
+        assert rows(step(expect={"turn": turn, **check}, worker=worker))[0]["passed"] is passed
+
+
+def test_the_summary_gives_steps_for_scenarios_that_share_them_and_a_line_to_each_other():
+    def scenario(name, *steps):
+        return [row | {"corpus": name} for row in rows(*steps)]
+
+    shared = (step("ask"), step("reuse"))
+    found = scenario("bakery", *shared) + scenario("theatre", *shared)
+    found += scenario("guards", step("ask"), step("push", {"status": "done"}))
+    summary = summary_table(Run(EVIDENCE, read_run(EVIDENCE).manifest, found))
+    cells = [
+        [cell.strip() for cell in line.split("|")[1:-1]] for line in summary.splitlines() if "| " in line
+    ]
+    assert cells == [
+        ["Step of bakery, theatre", "enforce"],
+        ["ask", "2/2 (blocked, 2 vetoed)"],
+        ["reuse", "2/2 (blocked, 2 vetoed)"],
+        ["Scenario", "enforce"],
+        ["guards", "1/2 (failed: push)"],
+    ]
 
 
 def test_a_broken_step_is_an_error_and_so_are_those_after_it():

@@ -33,14 +33,17 @@ def scenario(
     base_url: BaseUrl = None,
     provider_env: ProviderEnv = None,
     repeats: Annotated[int, typer.Option(min=1, max=1000, help="Attempts per scenario and mode.")] = 1,
-    timeout: Annotated[float, typer.Option(help="Seconds allowed to each worker or command.")] = 300,
+    timeout: Annotated[float, typer.Option(help="Seconds allowed to each worker, chat or command.")] = 300,
     jobs: Annotated[int, typer.Option(min=1, help="Attempts that run at once.")] = 2,
+    fail_fast: Annotated[
+        bool, typer.Option("--fail-fast", help="End each attempt at its first failed step.")
+    ] = False,
     list_only: Annotated[
         bool, typer.Option("--list", help="Check and list the scenarios; run none.")
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Drive real Hermes workers through scenarios, with a scripted or a real provider."""
+    """Drive real Hermes workers and chats through scenarios, with a scripted or a real provider."""
     from ..scenario import Options, failures, find_scenarios, parse_settings, run_scenarios, summary_table
 
     if list_only:
@@ -64,6 +67,7 @@ def scenario(
         repeats=repeats,
         timeout=timeout,
         jobs=jobs,
+        fail_fast=fail_fast,
     )
     run = run_scenarios(names or [], out, options)
     failed = failures(run)

@@ -1,4 +1,4 @@
-"""Real Hermes workers driven through scenario files, in throwaway homes, and the rows that follow."""
+"""Real Hermes workers and chats driven through scenario files, in throwaway homes, and their rows."""
 
 from .loading import find_scenarios
 from .options import Options, parse_settings

@@ -1,29 +1,34 @@
 """Carrying out one scenario in one mode, and recording what happened. Nothing here judges it."""
 
+import shlex
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import JsonValue, ValidationError
 
+from ..bundled import bundled
 from ..errors import describe
 from ..install import install_plugin
 from ..redact import Redactor
 from .board import Board
-from .format import Card, Mode, Scenario, Step
+from .chat import chat_arguments, keystrokes, readable, session_in
+from .checks import checks_of
+from .format import HOME, Card, Mode, Scenario, Step
 from .home import Home
 from .options import Options
-from .processes import Processes, StepError
+from .processes import Processes, StepError, named
 from .provider import Provider
 from .relay import Relay
 from .rows import provider_fault
 from .script import ScriptedWorker
-from .transcript import Command, StepRecord, Transcript
+from .transcript import Command, StepRecord, Transcript, Worker
 from .variables import fill, fill_part
 from .wire import leading_object
 
 _FILE_LIMIT = 64 * 1024
+_SHELL = Path("/bin/sh")
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,13 @@ class Attempt:
         environment = self._home.environment(setup.hermes)
         self._processes = Processes(folder, environment, setup.options.timeout, setup.stop)
         self._provider = Provider()
+        self._laid_out = False
         self._cards: dict[str, Card] = {}
-        self._variables = {**scenario.vars, "home": str(self._home.root)}
+        self._workspaces: dict[str, Path] = {}
+        self._sessions: list[tuple[str | None, str]] = []
+        """Each chat so far, as its folder and its id."""
+        folders = {name: str(self._home.project(name)) for name in (HOME, *scenario.folders)}
+        self._variables = {"fixtures": str(bundled("fixtures")), **scenario.vars, **folders}
 
     def run(self, report: Callable[[Transcript], None]) -> Transcript:
         """`report` is given the transcript so far after each step that was carried out."""
@@ -62,13 +72,15 @@ class Attempt:
         )
         with self._provider:
             self._prepare(transcript)
-            halted = False
+            halted = failed = False
             for step in (step for step in self._scenario.steps if self._mode in step.modes):
                 record = self._blank_record(step)
                 transcript.steps.append(record)
-                if not (halted or record.skipped):
+                record.cut = failed and not halted and self._setup.options.fail_fast
+                if not (halted or record.cut or record.skipped):
                     self._carry_out(step, record)
                     halted = bool(record.error or (relay and provider_fault(record)))
+                    failed = not all(check.passed for check in checks_of(record))
                     report(transcript)
         return transcript
 
@@ -76,6 +88,8 @@ class Attempt:
         # Card ids are random. Names make the rows of two runs comparable, and a transcript easier to read.
         known = {self._variables[name]: f"t_{name}" for name in self._cards}
         known |= {str(self._home.folder): "<sandbox>", str(self._setup.hermes.parent): "<bin>"}
+        known |= {session: "<session>" for _, session in self._sessions}
+        known[str(bundled("fixtures"))] = "<fixtures>"
         known[self._provider.key] = "<key>"
         if self._setup.relay and len(self._setup.relay.key) >= 8:
             known[self._setup.relay.key] = "<key>"
@@ -98,19 +112,34 @@ class Attempt:
         if self._mode != "no-plugin":
             install_plugin(self._home.root)
 
+    def _lay_out_folders(self) -> None:
+        for name, files in self._scenario.folders.items():
+            filled = {
+                fill(path, self._variables): fill(text, self._variables) for path, text in files.items()
+            }
+            _write_files(self._home.project(name), filled)
+
     def _blank_record(self, step: Step) -> StepRecord:
         real = self._setup.relay is not None
         skipped = real and (step.scripted_only or self._scenario.scripted_only)
         checks = [each for each in step.expect if self._mode in each.modes]
         kept = [each for each in checks if skipped or not (real and each.scripted_only)]
-        return StepRecord(name=step.name, card=step.subject, expect=kept, skipped=skipped)
+        return StepRecord(name=step.name, card=step.subject, folder=step.folder, expect=kept, skipped=skipped)
 
     def _carry_out(self, step: Step, record: StepRecord) -> None:
         try:
+            if not self._laid_out:  # Here, so that a folder that cannot be written is this step's error.
+                self._lay_out_folders()
+                self._laid_out = True
             if step.card:
                 self._create(fill_part(step.card, self._variables), record)
             elif step.hermes:
-                self._command(step, step.hermes, record)
+                args = [fill(arg, self._variables) for arg in step.hermes]
+                self._command(step, self._setup.hermes, args, record)
+            elif step.run:
+                self._command(step, _SHELL, ["-ec", fill(step.run, self._variables, shlex.quote)], record)
+            elif step.chat:
+                self._chat(step, [fill(line, self._variables) for line in step.chat], record)
             elif step.dispatch:
                 self._dispatch(step, step.dispatch, record)
             record.expect = [fill_part(each, self._variables) for each in record.expect]
@@ -122,25 +151,24 @@ class Attempt:
         finally:
             self._processes.end_all()
 
-    def _hermes(self, record: StepRecord, *args: str, may_fail: bool = False) -> Command:
+    def _hermes(self, record: StepRecord, *args: str) -> Command:
         command = self._processes.run(self._setup.hermes, args)
         record.commands.append(command)
-        if command.exit_code and not may_fail:
-            said = (command.stderr or command.stdout)[-300:]
-            raise StepError(f"`hermes {' '.join(args[:2])}` exited with {command.exit_code}: {said}")
+        _require_success(command)
         return command
 
+    def _folder(self, record: StepRecord) -> Path | None:
+        return self._home.project(record.folder) if record.folder else None
+
     def _create(self, card: Card, record: StepRecord) -> None:
-        workspace = self._home.workspace(card.name)
-        workspace.mkdir(parents=True)
-        for name, content in card.files.items():
-            (workspace / name).parent.mkdir(parents=True, exist_ok=True)
-            (workspace / name).write_text(content, encoding="utf-8")
+        workspace = self._workspaces[card.name] = self._folder(record) or self._home.workspace(card.name)
+        _write_files(workspace, card.files)
         # Not a scratch workspace, which Hermes deletes on completion.
         flags = (
             f"--body={card.body}",
             f"--assignee={card.assignee}",
             f"--workspace=dir:{workspace}",
+            *([f"--tenant={card.tenant}"] if card.tenant else []),
             "--json",
         )
         command = self._hermes(record, "kanban", "create", *flags, "--", card.title)
@@ -151,11 +179,42 @@ class Attempt:
         self._cards[card.name] = card
         self._variables[card.name] = card_id
 
-    def _command(self, step: Step, args: list[str], record: StepRecord) -> None:
-        may_fail = any(each.exit_code is not None for each in record.expect)
-        command = self._hermes(record, *(fill(arg, self._variables) for arg in args), may_fail=may_fail)
+    def _command(self, step: Step, program: Path, args: list[str], record: StepRecord) -> None:
+        command = self._processes.run(program, args, self._folder(record))
+        record.commands.append(command)
+        if not _checks_exit_code(record):
+            _require_success(command)
         if step.save:
             self._variables[step.save] = command.stdout
+
+    def _serve(self, step: Step, record: StepRecord, typed: Sequence[str] = ()) -> Worker:
+        def kill() -> None:
+            worker.killed = True
+            self._processes.end_all()
+
+        scripted = ScriptedWorker(step.script, self._variables, step.judge, kill, in_chat=bool(typed))
+        worker = record.worker = self._provider.serve(self._setup.relay or scripted, typed)
+        return worker
+
+    def _chat(self, step: Step, lines: list[str], record: StepRecord) -> None:
+        earlier = [session for folder, session in self._sessions if folder == step.folder]
+        if step.resume and not earlier:
+            raise StepError("there is no session to resume: Hermes keeps none in which the model never spoke")
+        args = chat_arguments(lines[0] if step.quiet else None, earlier[-1] if step.resume else None)
+        worker = self._serve(step, record, lines)
+        keys = None if step.quiet else keystrokes(lines)
+        command = self._processes.run(self._setup.hermes, args, self._folder(record), keys)
+        record.commands.append(command)
+        if session := session_in(f"{command.stdout}\n{command.stderr}"):
+            self._sessions.append((step.folder, session))
+        command.typed = lines
+        if not step.quiet:
+            command.stdout, command.stderr = readable(command.stdout, lines), readable(command.stderr)
+        # A provider's refusal makes Hermes exit 1, and is judged from the requests.
+        if not (worker.killed or provider_fault(record) or _checks_exit_code(record)):
+            _require_success(command)
+        if not worker.requests and not all(line.startswith("/") for line in lines):
+            raise StepError(f"the chat ended without calling the provider: {command.stdout[-300:]}")
 
     def _dispatch(self, step: Step, name: str, record: StepRecord) -> None:
         card_id = self._card_id(name)
@@ -166,12 +225,7 @@ class Attempt:
         if self._board.assignee(card_id) is None:
             self._hermes(record, "kanban", "assign", card_id, self._cards[name].assignee)
 
-        def kill() -> None:
-            worker.killed = True
-            self._processes.end_all()
-
-        scripted = ScriptedWorker(step.script, self._variables, step.judge, kill)
-        worker = record.worker = self._provider.serve(self._setup.relay or scripted)
+        worker = self._serve(step, record)
         before = len(self._board.spawned())
         try:
             command = self._hermes(record, "kanban", "dispatch", "--json")
@@ -198,7 +252,29 @@ class Attempt:
             record.home_files |= _read_files(self._home.root, check.home_files)
             if name := check.card or record.card:
                 state = record.cards.setdefault(name, self._board.card(self._card_id(name)))
-                state.files |= _read_files(self._home.workspace(name), check.files)
+                state.files |= _read_files(self._workspaces[name], check.files)
+            elif folder := self._folder(record):
+                record.files |= _read_files(folder, check.files)
+
+
+def _checks_exit_code(record: StepRecord) -> bool:
+    return any(each.exit_code is not None for each in record.expect)
+
+
+def _require_success(command: Command) -> None:
+    if command.exit_code:
+        said = (command.stderr or command.stdout)[-300:]
+        raise StepError(f"{named(command.program, command.args)} exited with {command.exit_code}: {said}")
+
+
+def _write_files(folder: Path, files: Mapping[str, str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        path = (folder / name).resolve()
+        if not path.is_relative_to(folder):
+            raise StepError(f"{name} leads out of its folder")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content, encoding="utf-8")
 
 
 def _read_files(folder: Path, names: Iterable[str]) -> dict[str, str]:

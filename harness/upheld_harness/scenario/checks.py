@@ -6,7 +6,7 @@ from typing import NamedTuple
 from upheld.text import one_line
 
 from .format import Expectation, Text
-from .transcript import CardState, Command, StepRecord, Worker
+from .transcript import CardState, Command, Message, StepRecord, Worker
 from .wire import leading_object, plain_text
 
 _BLOCKS = ("blocked", "block_loop_detected", "dependency_wait")
@@ -25,9 +25,10 @@ class Check(NamedTuple):
 def checks_of(step: StepRecord) -> list[Check]:
     found: list[Check] = []
     for expect in step.expect:
-        if "card" in expect.needs:
-            card = step.cards.get(expect.card or step.card or "", CardState(status="missing"))
-            found += _card_checks(expect, card)
+        if name := expect.card or step.card:
+            found += _card_checks(expect, step.cards.get(name, CardState(status="missing")))
+        else:
+            found += _file_checks(expect.files, step.files)
         found += _file_checks(expect.home_files, step.home_files)
         found += _worker_checks(expect, step.worker or Worker())
         found += _command_checks(expect, step.commands[-1] if step.commands else None)
@@ -45,6 +46,8 @@ def _card_checks(expect: Expectation, card: CardState) -> Iterator[Check]:
     questions = [event.reason or "" for event in card.events if event.kind in _BLOCKS]
     yield from _text_checks("question", expect.question, questions[-1] if questions else None)
     yield from _text_checks("summary", expect.summary, card.summary or None)
+    comments = None if card.status == "missing" else "\n".join(card.comments)
+    yield from _text_checks("comments", expect.comments, comments)
     yield from _file_checks(expect.files, card.files)
 
 
@@ -58,9 +61,18 @@ def _worker_checks(expect: Expectation, worker: Worker) -> Iterator[Check]:
     ):
         if wanted is not None:
             yield Check(subject, str(wanted), str(count) if worker.messages else "unknown (no worker ran)")
-    yield from _text_checks("prompt", expect.prompt, worker.messages[0].text if worker.messages else None)
+    messages = _turn(worker.messages, expect.turn) if expect.turn else worker.messages
+    label = f"turn {expect.turn} " if expect.turn else ""
+    yield from _text_checks(f"{label}prompt", expect.prompt, messages[0].text if messages else None)
     yield from _text_checks("veto", expect.veto, "\n".join(vetoes) or None)
-    yield from _text_checks("results", expect.results, "\n".join(map(plain_text, results)) or None)
+    received = "\n".join(plain_text(message.text) for message in messages if message.role == "tool")
+    yield from _text_checks(f"{label}results", expect.results, received or None)
+
+
+def _turn(messages: list[Message], number: int) -> list[Message]:
+    starts = [index for index, message in enumerate(messages) if message.role == "user"]
+    bounds = [*starts, len(messages)]
+    return messages[bounds[number - 1] : bounds[number]] if number <= len(starts) else []
 
 
 def _command_checks(expect: Expectation, command: Command | None) -> Iterator[Check]:

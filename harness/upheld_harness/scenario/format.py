@@ -9,6 +9,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 Mode = Literal["enforce", "advisory", "no-plugin"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 Status = Literal["triage", "todo", "scheduled", "ready", "running", "blocked", "review", "done", "archived"]
+ACTIONS = ("card", "hermes", "run", "dispatch", "chat")
+HOME = "home"
+"""The folder that every scenario has: the Hermes root."""
 VARIABLE = re.compile(r"\{\{ *([\w-]+) *\}\}")
 
 
@@ -30,6 +33,7 @@ def _compiles(pattern: str) -> str:
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=60)]
 Modes = Annotated[list[Mode], Field(min_length=1)]
 RelativePath = Annotated[str, AfterValidator(inside)]
+Files = dict[RelativePath, str]
 Pattern = Annotated[str, AfterValidator(_compiles)]
 Phrases = Annotated[
     list[Annotated[str, Field(min_length=1)]], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
@@ -72,16 +76,19 @@ class Expectation(Part):
     question: Text | None = None
     """The reason of the card's latest block."""
     summary: Text | None = None
+    comments: Text | None = None
     files: dict[RelativePath, Text | None] = {}
-    """Files in the card's workspace; null means that the file must not exist."""
+    """Files in the card's workspace, or else in the step's folder; null means that one must not exist."""
     home_files: dict[RelativePath, Text | None] = {}
     """The same, under the Hermes root."""
 
+    turn: int | None = Field(None, ge=1)
+    """Narrows `prompt` and `results` to one turn. Each message in the person's role starts one."""
     prompt: Text | None = None
-    """The worker's first message, with the context that plugins add."""
+    """The message that starts the turn, by default the first, with the context that plugins add."""
     veto: Text | None = None
     results: Text | None = None
-    """Every tool result that the worker received."""
+    """Every tool result that the model received."""
     vetoes: int | None = Field(None, ge=0)
     reminders: int | None = Field(None, ge=0)
     side_calls: int | None = Field(None, ge=0)
@@ -93,9 +100,10 @@ class Expectation(Part):
     def needs(self) -> set[str]:
         """What the checks look at."""
         looks = {
-            "card": self.given("status", "question", "summary") or self.files,
-            "dispatch": self.given("prompt", "veto", "results", "vetoes", "reminders", "side_calls"),
-            "hermes": self.given("output", "exit_code"),
+            "card": self.given("status", "question", "summary", "comments"),
+            "files": self.files,
+            "model": self.given("prompt", "veto", "results", "vetoes", "reminders", "side_calls"),
+            "command": self.given("output", "exit_code"),
             "home": self.home_files,
         }
         return {source for source, checks in looks.items() if checks}
@@ -104,6 +112,8 @@ class Expectation(Part):
     def _not_empty(self) -> Self:
         if not self.needs:
             raise ValueError("checks nothing")
+        if self.turn and not self.given("prompt", "results"):
+            raise ValueError("`turn` goes with `prompt` or `results`")
         return self
 
 
@@ -111,6 +121,7 @@ class Condition(Part):
     """Regular expressions over what the worker received. Their named groups become variables."""
 
     prompt: Pattern | None = None
+    """A worker's first message, or the latest message of a chat."""
     result: Pattern | None = None
     """The latest tool result, as plain text."""
 
@@ -167,7 +178,8 @@ class Card(Part):
     title: str = Field(min_length=1)
     body: str = ""
     assignee: Name = "default"
-    files: dict[RelativePath, str] = {}
+    tenant: str | None = Field(None, min_length=1)
+    files: Files = {}
     """What the workspace starts with."""
 
 
@@ -178,11 +190,22 @@ class Step(Part):
     modes: Modes = list(MODES)
     scripted_only: bool = False
 
+    folder: Name | None = Field(None, alias="in")
+    """Where a command or a chat starts, a new card's workspace, and where `files` are checked."""
+
     card: Card | None = None
     hermes: Annotated[list[str], Field(min_length=1)] | None = None
+    run: str | None = Field(None, min_length=1)
+    """Shell commands, to set something up or to look at it."""
     save: Name | None = None
     """The variable that takes the command's output."""
     dispatch: Name | None = None
+    chat: Annotated[Phrases, Field(min_length=1, max_length=50)] | None = None
+    """What the person types, line by line."""
+    resume: bool = False
+    """Go on with the latest session that was held in the same folder."""
+    quiet: bool = False
+    """`hermes chat -Q -q LINE` in place of the interactive, streaming chat."""
     script: list[Move] = []
     judge: Judge | None = None
     expect: Annotated[list[Expectation], BeforeValidator(lambda v: [v] if isinstance(v, dict) else v)] = []
@@ -193,20 +216,35 @@ class Step(Part):
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
-        actions = self.given("card", "hermes", "dispatch")
+        actions = self.given(*ACTIONS)
         if len(actions) > 1 or not (actions or self.expect):
-            raise ValueError("a step has one of card, hermes and dispatch, or only expect")
-        if self.save and not self.hermes:
-            raise ValueError("`save` goes with `hermes`")
-        if (self.script or self.judge) and not self.dispatch:
-            raise ValueError("`script` and `judge` go with `dispatch`")
+            raise ValueError("a step has one of card, hermes, run, dispatch and chat, or only expect")
+        if self.save and not (self.hermes or self.run):
+            raise ValueError("`save` goes with `hermes` or `run`")
+        if (self.script or self.judge) and not (self.dispatch or self.chat):
+            raise ValueError("`script` and `judge` go with `dispatch` or `chat`")
+        if (self.resume or self.quiet) and not self.chat:
+            raise ValueError("`resume` and `quiet` go with `chat`")
+        if self.quiet and self.chat and (len(self.chat) > 1 or self.chat[0].startswith("/")):
+            raise ValueError("a quiet chat takes one line, and no slash command")
+        if self.folder and self.dispatch:
+            raise ValueError("`in` goes on the step that creates the card")
+        return self
+
+    @model_validator(mode="after")
+    def _checkable(self) -> Self:
         if self.expect and not self.name:
             raise ValueError("a step with `expect` needs a `name` for its row")
         for expectation in self.expect:
-            if missing := expectation.needs & {"dispatch", "hermes"} - set(actions):
-                raise ValueError(f"one of these checks needs a `{min(missing)}` step")
-            if "card" in expectation.needs and not (expectation.card or self.subject):
+            needs, card = expectation.needs, expectation.card or self.subject
+            if "model" in needs and not (self.dispatch or self.chat):
+                raise ValueError("one of these checks needs a `dispatch` or `chat` step")
+            if "command" in needs and not (self.hermes or self.run or self.chat):
+                raise ValueError("one of these checks needs a `hermes`, `run` or `chat` step")
+            if "card" in needs and not card:
                 raise ValueError("say which `card` the checks are about")
+            if "files" in needs and not (card or self.folder):
+                raise ValueError("say which `card` holds these files, or which folder they are `in`")
         return self
 
 
@@ -227,6 +265,8 @@ class ScenarioFile(Part):
     settings: dict[str, JsonValue] = {}
     """Plugin settings by dotted name."""
     vars: dict[Name, str] = {}
+    folders: dict[Name, Files] = {}
+    """Project folders with the files that they start with. `home` is the Hermes root."""
     steps: list[Step] = Field([], max_length=200)
     steps_from: str | None = None
     """A file of shared steps, beside this one or bundled."""

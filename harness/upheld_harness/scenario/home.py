@@ -10,6 +10,8 @@ from pathlib import Path
 import yaml
 from pydantic import JsonValue
 
+from .format import HOME
+
 # Everything else in the caller's environment stays out: it may hold keys, proxies or another board.
 _INHERITED = ("LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH")
 
@@ -23,8 +25,16 @@ _OFFLINE: dict[str, JsonValue] = {
     "approvals": {"mode": "manual", "timeout": 1},
     "memory": {"nudge_interval": 0},
     "skills": {"creation_nudge_interval": 0},
+    "display": {"busy_input_mode": "queue"},  # A line typed ahead waits its turn instead of interrupting.
     "agent": {"environment_probe": False},
     "platform_toolsets": {"cli": ["terminal", "file", "skills"]},
+}
+
+# With a fixed author and date, the same commits have the same hashes in every run.
+_GIT = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in (("NAME", "Sam Example"), ("EMAIL", "sam@example.org"), ("DATE", "1767268800 +0000"))
 }
 
 
@@ -39,6 +49,10 @@ class Home:
     def workspace(self, card: str) -> Path:
         return self.folder / "work" / card
 
+    def project(self, name: str) -> Path:
+        """A scenario's folder. It is `~/NAME` to Hermes, so that a file can name it without a variable."""
+        return self.root if name == HOME else self.folder / "user" / name
+
     def environment(self, hermes: Path) -> dict[str, str]:
         return {
             **{name: os.environ[name] for name in _INHERITED if name in os.environ},
@@ -49,6 +63,11 @@ class Home:
             "HERMES_HOME": str(self.root),
             "HERMES_BIN": str(hermes),
             "HERMES_KANBAN_CRASH_GRACE_SECONDS": "0",  # A killed worker's card is respawned at once.
+            **_GIT,
+            "GIT_CONFIG_NOSYSTEM": "1",
+            # A kept home may lie inside someone's repository, which a scenario's `git push` must not find.
+            "GIT_CEILING_DIRECTORIES": str(self.folder.parent),
+            "COLUMNS": "400",  # Hermes breaks lines at this width, and a phrase could fall apart there.
             "NO_COLOR": "1",
             "PYTHONUTF8": "1",
         }
@@ -77,6 +96,7 @@ class Home:
             (self.folder / name).mkdir()
         # A worker's shell is a login shell, which resets PATH and would lose `hermes`.
         (self.folder / "user" / ".profile").write_text('export PATH="${HERMES_BIN%/*}:$PATH"\n')
+        (self.folder / "user" / ".gitconfig").write_text("[init]\n\tdefaultBranch = main\n")
         for home in (self.root, *(self.root / "profiles" / name for name in profiles if name != "default")):
             home.mkdir(parents=True, exist_ok=True)
             (home / "config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")

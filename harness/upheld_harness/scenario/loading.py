@@ -10,9 +10,9 @@ from ..bundled import bundled
 from ..errors import InputError, describe
 from ..runs import file_digest, rows_digest
 from .document import Document, Place
-from .format import VARIABLE, Mode, Move, Scenario, ScenarioFile, SharedSteps
+from .format import HOME, VARIABLE, Mode, Move, Scenario, ScenarioFile, SharedSteps, inside
 from .options import setting_problem
-from .variables import fill_part, groups_in
+from .variables import fill, fill_part, groups_in
 
 
 def find_scenarios(names: Sequence[str]) -> list[Scenario]:
@@ -35,6 +35,8 @@ def load_scenario(path: Path) -> Scenario:
     for key, value in file.settings.items():
         if problem := setting_problem(key, value):
             raise document.error(problem, ("settings", key))
+    for cause, place in _folder_problems(file):
+        raise document.error(cause, place)
     steps = file.steps
     if file.steps_from:
         places = (path.parent / file.steps_from, bundled("fixtures") / "steps" / f"{file.steps_from}.yaml")
@@ -63,18 +65,41 @@ def _files_in(folder: Path) -> list[Path]:
     return files
 
 
+def _first_variables(file: ScenarioFile) -> set[str]:
+    return {HOME, "fixtures", *file.vars, *file.folders}
+
+
+def _folder_problems(file: ScenarioFile) -> Iterator[tuple[str, Place]]:
+    for name, files in file.folders.items():
+        if name in ("fixtures", *file.vars):
+            yield f"the name `{name}` is taken", ("folders", name)
+        yield from _undefined(dict(files), _first_variables(file), ("folders", name), file.modes[0])
+        for path in files:
+            try:
+                inside(fill(path, file.vars))
+            except ValueError as error:
+                yield f"with its variables filled in, {error}", ("folders", name, path)
+
+
 def _problems(scenario: Scenario, mode: Mode) -> Iterator[tuple[str, Place]]:
     """Names that are used before a step of this mode defines them, or are defined twice."""
-    variables = {"home", *scenario.vars}
+    variables = _first_variables(scenario)
+    chats: set[str | None] = set()
     cards: set[str] = set()
     rows: set[str | None] = set()
     for index, step in enumerate(scenario.steps):
         if mode not in step.modes:
             continue
         here = ("steps", index)
-        action = step.model_dump(include={"card", "hermes", "judge"})
+        action = step.model_dump(include={"card", "hermes", "run", "chat", "judge"})
         yield from _undefined(action, variables, here, mode)
         yield from _script_problems(step.script, set(variables), (*here, "script"), mode)
+        if step.folder and step.folder not in (HOME, *scenario.folders):
+            yield f"`{step.folder}` is not under `folders`", (*here, "in")
+        if step.resume and step.folder not in chats:
+            yield "no earlier step holds a chat in this folder", (*here, "resume")
+        if step.chat:
+            chats.add(step.folder)
         if step.card:
             if step.card.name in variables:
                 yield f"the name `{step.card.name}` is taken", (*here, "card", "name")

@@ -30,6 +30,8 @@ class Options:
     timeout: float = 300
     """Seconds for each worker or command."""
     jobs: int = 2
+    fail_fast: bool = False
+    """End an attempt at its first failed step."""
 
     def __post_init__(self) -> None:
         for mode in self.modes:

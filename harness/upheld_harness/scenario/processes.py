@@ -1,14 +1,17 @@
 """Starting processes, waiting for them, and ending every one of them afterwards."""
 
+import os
 import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+
+from upheld.text import one_line
 
 from .transcript import Command
 
@@ -27,23 +30,26 @@ class Processes:
         self._stop = stop
         self._known: set[psutil.Process] = set()
 
-    def run(self, program: Path, args: Sequence[str]) -> Command:
+    def run(
+        self, program: Path, args: Sequence[str], cwd: Path | None = None, keys: str | None = None
+    ) -> Command:
+        """`keys` are typed ahead on standard input, which then stays open as a keyboard does."""
         if self._stop.is_set():
             raise StepError("interrupted")
         # Files, not pipes: a detached child would keep a pipe open. Its own session: Ctrl-C must reach only
         # the harness, or a dispatcher could die between starting a worker and recording its pid.
-        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err, _keyboard(keys) as stdin:
             child = subprocess.Popen(
                 [program, *args],
-                cwd=self._folder,
+                cwd=cwd or self._folder,
                 env=self._env,
-                stdin=subprocess.DEVNULL,
+                stdin=stdin,
                 stdout=out,
                 stderr=err,
                 start_new_session=True,
             )
             try:
-                self.wait(self.adopt(child.pid), f"`hermes {' '.join(args[:2])}`")
+                self.wait(self.adopt(child.pid), named(program.name, args))
             except BaseException:
                 self.end_all()
                 raise
@@ -51,8 +57,10 @@ class Processes:
                 child.wait()
             out.seek(0)
             err.seek(0)
-            stdout, stderr = (file.read(1 << 20).decode(errors="replace").strip() for file in (out, err))
-        return Command(args=list(args), exit_code=child.returncode, stdout=stdout, stderr=stderr)
+            stdout, stderr = (file.read(1 << 23).decode(errors="replace").strip() for file in (out, err))
+        return Command(
+            program=program.name, args=list(args), exit_code=child.returncode, stdout=stdout, stderr=stderr
+        )
 
     def adopt(self, pid: int) -> psutil.Process | None:
         """Take charge of a process that was just started. None if it has already gone."""
@@ -103,6 +111,27 @@ class Processes:
                 if inside and process.environ().get("HOME") == self._env["HOME"]:
                     found.add(process)
         return found
+
+
+def named(program: str, args: Sequence[str]) -> str:
+    """A command, short enough for an error."""
+    return f"`{one_line(' '.join([program, *args[:2]]), 60)}`"
+
+
+@contextmanager
+def _keyboard(keys: str | None) -> Iterator[int]:
+    if keys is None:
+        yield subprocess.DEVNULL
+        return
+    reader, writer = os.pipe()
+    try:
+        os.set_blocking(writer, False)
+        if os.write(writer, keys.encode()) < len(keys.encode()):
+            raise StepError("these lines are more than a pipe holds; split the chat and use `resume`")
+        yield reader
+    finally:
+        os.close(reader)
+        os.close(writer)
 
 
 def _alive(process: psutil.Process) -> bool:

@@ -3,11 +3,12 @@
 import json
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
 
+from .conversation import Conversation
 from .transcript import Message, Request, Worker
 from .wire import Body, Response, error_response, is_turn, leading_object, messages_in, read_reply
 
@@ -24,7 +25,7 @@ class Provider:
         self.key = key or f"loopback-{secrets.token_hex(12)}"
         """Required of callers: with a real provider behind it, another local user could spend money."""
         self._respond: Responder = lambda _: error_response(503, "no worker is expected now")
-        self._worker = Worker()
+        self._conversation = Conversation()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
 
@@ -36,18 +37,19 @@ class Provider:
         self._server.shutdown()
         self._server.server_close()
 
-    def serve(self, respond: Responder) -> Worker:
-        """Answer with `respond` from now on. Returns the record, which fills as requests arrive."""
-        self._respond, self._worker = respond, Worker()
-        return self._worker
+    def serve(self, respond: Responder, typed: Sequence[str] = ()) -> Worker:
+        """Answer with `respond` from now on. Returns the record, which fills as requests arrive.
+
+        `typed` is what the person says, if this is a chat.
+        """
+        self._respond, self._conversation = respond, Conversation(typed)
+        return self._conversation.record
 
     def _answer(self, request: Body) -> Response:
-        respond, worker = self._respond, self._worker
+        respond, conversation = self._respond, self._conversation
+        worker = conversation.record
         messages = [_compact(message) for message in messages_in(request)]
-        # A subagent has tools too, but its conversation starts differently.
-        own = is_turn(request) and worker.messages[:1] in ([], messages[:1])
-        if own:
-            worker.messages = messages
+        own = is_turn(request) and conversation.follow(messages)
         response = respond(request)
         status, text = read_reply(response)
         if own and status == 200 and text:

@@ -50,6 +50,8 @@ def rows_of(transcript: Transcript) -> list[Row]:
         fault = provider_fault(step) if transcript.model else None
         if step.skipped:
             outcome = ("excluded", "needs the scripted worker")
+        elif step.cut:
+            outcome = ("excluded", "not run: an earlier step failed")
         elif halt:
             outcome = halt
         elif fault or step.error:

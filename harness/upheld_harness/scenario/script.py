@@ -1,4 +1,4 @@
-"""The scripted worker. It chooses each reply from what the request really holds."""
+"""The scripted model of a worker or a chat. It chooses each reply from what the request really holds."""
 
 import json
 import re
@@ -27,10 +27,12 @@ class ScriptedWorker:
         variables: Mapping[str, str],
         judge: Judge | None = None,
         kill: Callable[[], None] = lambda: None,
+        in_chat: bool = False,
     ) -> None:
         self._moves = self._play(script, variables)
         self._judge = fill_part(judge, variables) if judge else None
         self._kill = kill
+        self._in_chat = in_chat
         self._received: list[Message] = []
         self._failure: int | None = None
 
@@ -74,7 +76,8 @@ class ScriptedWorker:
                 yield from self._play(move.then, {**known, **caught})
 
     def _match(self, condition: Condition, known: Mapping[str, str]) -> dict[str, str] | None:
-        prompt = next((message.text for message in self._received if message.role == "user"), "")
+        prompts = [message.text for message in self._received if message.role == "user"] or [""]
+        prompt = prompts[-1 if self._in_chat else 0]
         result = next((message.text for message in reversed(self._received) if message.role == "tool"), "")
         caught: dict[str, str] = {}
         for pattern, text in ((condition.prompt, prompt), (condition.result, plain_text(result))):

@@ -34,13 +34,16 @@ class Request(BaseModel):
 
 class Worker(BaseModel):
     messages: list[Message] = []
-    """The conversation as the provider last saw it, without the system prompt."""
+    """What the provider saw during this step, of a worker or a chat, without the system prompt."""
     requests: list[Request] = []
     killed: bool = False
 
 
 class Command(BaseModel):
+    program: str = "hermes"
     args: list[str]
+    typed: list[str] = []
+    """The person's lines, in a chat."""
     exit_code: int
     stdout: str = ""
     stderr: str = ""
@@ -65,15 +68,20 @@ class CardState(BaseModel):
 class StepRecord(BaseModel):
     name: str | None = None
     card: str | None = None
+    folder: str | None = None
     expect: list[Expectation] = []
     """The checks for this mode and provider, with their variables filled in."""
     skipped: bool = False
     """It needs the scripted worker, and the provider was real."""
+    cut: bool = False
+    """An earlier step failed, and the run was asked to stop there."""
     error: str | None = None
     """Why the step could not be carried out. No later step was tried."""
     commands: list[Command] = []
     worker: Worker | None = None
     cards: dict[str, CardState] = {}
+    files: dict[str, str] = {}
+    """The folder's files that the step checks, where they exist."""
     home_files: dict[str, str] = {}
 
 
@@ -98,7 +106,7 @@ def write_transcript(path: Path, transcript: Transcript, redactor: Redactor) -> 
     path.write_text(json.dumps(data, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
-_FIXED_WORDS = {"name", "card", "cards", "modes", "status", "kind", "role", "tool"}
+_FIXED_WORDS = {"name", "card", "cards", "folder", "program", "modes", "status", "kind", "role", "tool"}
 
 
 def _redact(record: dict[str, JsonValue], redactor: Redactor) -> None:
