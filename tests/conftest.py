@@ -1,3 +1,5 @@
+import os
+import shutil
 import sys
 from typing import NamedTuple
 
@@ -35,3 +37,26 @@ def upheld(capsys, monkeypatch, tmp_path):
         return Ran(stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Per module, because Playwright's event loop would get in the way of other tests."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = os.environ.get("CHROMIUM") or next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if not chromium:
+        pytest.fail("These tests need Chromium: put it on PATH, or name it in the variable CHROMIUM.")
+    # No name resolves, so neither a page nor the browser can reach anything but loopback.
+    offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic", "--disable-gpu"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=offline)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1280, "height": 860})
+    yield context.new_page()
+    context.close()

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .settings import JobSettings
 
-JOBS = ("clients", "rulings", "corrections", "claims")
+JOBS = ("clients", "corrections", "rulings", "claims")
+
+REPLACES = {
+    "clients": "engagements",
+    "corrections": "trust-ladder",
+    "rulings": "precedent-log",
+    "claims": "say-do-gate",
+}
+"""The plugin that does each job too. While that one is enabled, ours stands down."""
 
 
 def settings_of(job: str) -> "type[JobSettings]":

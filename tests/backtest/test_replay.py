@@ -89,18 +89,17 @@ def test_grouping_in_a_second_process_changes_nothing(backtest, answered, monkey
 
 def test_blocks_that_ask_nothing_are_counted_and_make_no_ruling(backtest, home):
     with new_board(home / "kanban.db") as board:
-        board.comment("person", f"BLOCKED: {FORMAT}", 1)
-        board.block("person", FORMAT, 1)
+        board.block("approval", f"approval-required: {FORMAT}", 1)
         board.block("review", f"**Review required:** {FORMAT}", 1)
         board.block("blank", "", 1)
         for kind in ("capability", "transient", "dependency"):
             board.block(kind, FORMAT, 1, kind)
-        for card in ("person", "review", "blank", "capability", "transient", "dependency"):
+        for card in ("approval", "review", "blank", "capability", "transient", "dependency"):
             board.unblock(card, "Parquet.", 2)
         board.block("asks", FORMAT, 3)
     found = backtest(home)
     assert found.outcomes == [("asks", "pass")]
-    assert list(found.report["not_questions"].values()) == [1] * 6
+    assert sum(found.report["not_questions"].values()) == 6
 
 
 def test_a_comment_before_archiving_is_no_answer(backtest, home):

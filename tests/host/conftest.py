@@ -18,13 +18,13 @@ class StandIn:
         self.root, self.newer, self.capsys = root, newer, capsys
         self.profile_name = "default"
         self.config = {job: {} for job in JOBS}
+        self.enabled = ["upheld"]
         self.tools, self.skills, self.results = {}, {}, {}
         self.card = {"id": "t_1", "title": "Write the export", "body": "", "status": "running"}
         self.history, self.parents, self.blocks = "", {}, []
         self._ids = count()
         if newer:
             self.get_config = lambda key, default=None: self.config.get(key, default)
-        self.start()
 
     @property
     def settings(self):
@@ -124,12 +124,12 @@ def _stand_in(root, newer, monkeypatch, capsys):
     host = StandIn(root, newer, capsys)
 
     def config():
-        return {"plugins": {"entries": {"upheld": {"settings": host.config}}}}
+        return {"plugins": {"enabled": host.enabled, "entries": {"upheld": {"settings": host.config}}}}
 
-    monkeypatch.setitem(
-        sys.modules, "hermes_constants", SimpleNamespace(get_default_hermes_root=lambda: root)
-    )
+    constants = SimpleNamespace(get_default_hermes_root=lambda: root, get_hermes_home=lambda: root)
+    monkeypatch.setitem(sys.modules, "hermes_constants", constants)
     monkeypatch.setitem(sys.modules, "hermes_cli.config", SimpleNamespace(load_config_readonly=config))
+    host.start()
     return host
 
 
@@ -160,4 +160,5 @@ def operator(root, capsys):
 
     host = StandIn(root, True, capsys)
     host.kanban = kanban_db
+    host.start()
     return host

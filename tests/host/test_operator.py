@@ -174,7 +174,7 @@ def test_doctor_is_quiet_when_all_is_well_and_gives_each_problem_a_fix(operator,
     (root / "profiles/clone/config.yaml").write_text("plugins: {enabled: [upheld]}")
     cards.asking(None, assignee="clone")
     settings = "{upheld: {settings: {rulings: {veto: always, jugde: false}}}}"
-    (root / "config.yaml").write_text(f"plugins: {{enabled: [upheld, precedent-log], entries: {settings}}}")
+    (root / "config.yaml").write_text(f"plugins: {{enabled: [upheld, trust-ladder], entries: {settings}}}")
     for path in (root / "config.yaml", root / "plugins/upheld"):
         os.utime(path, (1, 1))
     with operator.kanban.connect_closing() as connection, connection:

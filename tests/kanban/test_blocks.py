@@ -52,13 +52,13 @@ def test_a_comment_without_an_event_is_not_taken_for_an_answer_of_its_length(pat
     assert read_history(path).blocks[0].answer == answer
 
 
-def test_a_block_from_the_command_line_is_a_persons(path):
+def test_a_block_from_the_command_line_has_a_comment_that_is_no_answer(path):
     with new_board(path) as board:
         board.comment("a", "BLOCKED: on hold", 1)
         board.block("a", "on hold", 1)
         board.unblock("a", None, 2)
         board.block("a", "on hold", 3)
-    assert [block.by_person for block in read_history(path).blocks] == [True, False]
+    assert [block.answer for block in read_history(path).blocks] == [None, None]
 
 
 def test_damaged_rows_are_named_and_the_rest_is_read(path):

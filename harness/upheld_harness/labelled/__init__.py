@@ -5,7 +5,7 @@ A job's package defines a `Suite` named `SUITE`. Reading, running, scoring and r
 
 from .run import SUITES, load_suite, read_cases, run_suite
 from .suite import Case, Measure, Suite, Verdict, flag_measures
-from .tables import scores_table, summary, summary_json
+from .tables import kinds_table, scores_table, summary, summary_json
 
 __all__ = [
     "SUITES",
@@ -14,6 +14,7 @@ __all__ = [
     "Suite",
     "Verdict",
     "flag_measures",
+    "kinds_table",
     "load_suite",
     "read_cases",
     "run_suite",

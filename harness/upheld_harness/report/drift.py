@@ -12,10 +12,10 @@ from ..scenario import rederive
 from .evidence import Evidence
 from .figure import FIGURE
 from .pages import README, figure_is_current, marked_tables, read_page, wanted_pages
-from .rerun import corpus_file, plan_of, rerun
+from .rerun import corpus_file, rerun
 from .tables import TABLES
 
-_IN_README = ("heldout", "scenarios")
+_IN_README = ("heldout", "guards", "claims", "clients", "scenarios")
 
 
 def find_drift(project: Path) -> list[str]:
@@ -41,14 +41,14 @@ def _run_drift(project: Path, run: Run) -> list[str]:
         return damage
     if run.manifest.suite == "scenario":
         return _differences(run, rederive(run), "its transcripts")
-    for corpus in run.manifest.corpora:
+    for corpus in run.manifest.corpora if run.manifest.suite == "match" else ():
         file = corpus_file(project, corpus.name)
         if file.exists() and read_corpora([file])[0].digest != corpus:
             return [f"{file}: changed since {run.folder} was made"]
-    if plan := plan_of(run):
-        with tempfile.TemporaryDirectory() as scratch:
-            return _differences(run, rerun(project, run, plan, Path(scratch)).rows, "today's matcher")
-    return []
+    with tempfile.TemporaryDirectory() as scratch:
+        fresh = rerun(project, run, Path(scratch))
+    code = "matcher" if run.manifest.suite == "match" else "code and corpora"
+    return _differences(run, fresh.rows, f"today's {code}") if fresh else []
 
 
 def _differences(run: Run, fresh: Sequence[Row], source: str) -> list[str]:

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
+from .. import labelled
 from ..bench import results_table
 from ..compare import Side, compare_runs
 from ..console import table
@@ -18,6 +20,7 @@ _SYSTEMS = {
     "minilm": "MiniLM embeddings",
     "offline": "Upheld, offline",
 }
+_BASELINES = {"guards": "Substring match", "claims": "Exit codes alone", "clients": "Plain matching"}
 
 
 class Table(NamedTuple):
@@ -97,7 +100,30 @@ def _misses(evidence: Evidence) -> str:
     )
 
 
+def _labelled(suite: str, held_out: bool, evidence: Evidence) -> str:
+    systems = {_BASELINES[suite]: "baseline", "Upheld": "upheld"}
+    groups = {
+        name: [row for row in evidence.rows(suite, system) if row["corpus"].endswith("-heldout") == held_out]
+        for name, system in systems.items()
+    }
+    return labelled.scores_table(suite, groups)
+
+
+def _labelled_kinds(suite: str, evidence: Evidence) -> str:
+    rows = [row for row in evidence.run(suite).rows if row["corpus"].endswith("-heldout")]
+    return labelled.kinds_table(grouped(rows, "system"))
+
+
+def _labelled_tables(suite: str) -> dict[str, Table]:
+    return {
+        suite: Table(partial(_labelled, suite, True), (suite,)),
+        f"{suite}-kinds": Table(partial(_labelled_kinds, suite), (suite,)),
+        f"{suite}-dev": Table(partial(_labelled, suite, False), (suite,)),
+    }
+
+
 TABLES = {
+    **{name: each for suite in labelled.SUITES for name, each in _labelled_tables(suite).items()},
     "heldout": Table(
         lambda evidence: f"{scores_table(heldout_systems(evidence))}\n\n{LEGEND}",
         ("heldout", "heldout-minilm", "judge-strong"),
@@ -125,6 +151,14 @@ REPORTS = {
         "Judges": "judges",
         "Dev questions, on which the offline stage was tuned": "dev",
         "Public intent data": "public",
+    },
+    **{
+        f"{suite}.md": {
+            "Held-out cases": suite,
+            "Held-out cases by kind": f"{suite}-kinds",
+            "Dev cases, on which it was tuned": f"{suite}-dev",
+        }
+        for suite in labelled.SUITES
     },
     "misses.md": {"The offline stage's misses on the dev corpora": "dev-misses"},
     "scenarios.md": {"Real-Hermes scenarios": "scenarios"},

@@ -8,7 +8,7 @@ import logging
 from importlib import import_module
 from typing import Any
 
-from ..jobs import JOBS
+from ..jobs import JOBS, REPLACES
 from .commands import register_commands
 from .hermes import Hermes
 from .hooks import HOOKS, MIDDLEWARE, Hooks
@@ -23,7 +23,7 @@ def register(ctx: Any) -> None:
     jobs: list[Job] = [Protection(hermes)]
     for name in JOBS:
         try:
-            jobs.append(import_module(f".{name}", __package__).register(ctx, hermes))
+            jobs += _start(name, ctx, hermes)
         except Exception:
             logging.getLogger(__name__).exception("upheld: the job %s could not start", name)
     hooks = Hooks(jobs)
@@ -32,3 +32,14 @@ def register(ctx: Any) -> None:
     for name in MIDDLEWARE:
         ctx.register_middleware(name, getattr(hooks, name))
     register_commands(ctx, hermes, jobs)
+
+
+def _start(name: str, ctx: Any, hermes: Hermes) -> list[Job]:
+    package = import_module(f".{name}", __package__)
+    if not hermes.has_enabled(REPLACES[name]):
+        return [package.register(ctx, hermes)]
+    from .standing_down import CommandsOnly
+
+    installed = (hermes.home() / "plugins" / REPLACES[name]).exists()
+    package.register(CommandsOnly(ctx, name, names_are_free=not installed), hermes)
+    return []

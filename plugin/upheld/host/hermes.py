@@ -39,6 +39,15 @@ def dig(values: object, *keys: str) -> object:
     return values
 
 
+def enables(config: object, plugin: str) -> bool:
+    enabled, disabled = (dig(config, "plugins", key) for key in ("enabled", "disabled"))
+    return (
+        isinstance(enabled, list)
+        and plugin in enabled
+        and not (isinstance(disabled, list) and plugin in disabled)
+    )
+
+
 class Hermes:
     def __init__(self, ctx: Any) -> None:
         self._ctx = ctx
@@ -51,6 +60,10 @@ class Hermes:
 
     def profiles_root(self) -> Path:
         return Path(import_module("hermes_constants").get_default_hermes_root()).absolute()
+
+    def home(self) -> Path:
+        """The current profile's folder."""
+        return Path(import_module("hermes_constants").get_hermes_home())
 
     def store(self) -> Path:
         return self.root() / "plugin-data" / PLUGIN
@@ -70,8 +83,16 @@ class Hermes:
         """The job's settings as the user wrote them."""
         if hasattr(self._ctx, "get_config"):
             return self._ctx.get_config(job, None)
-        config = import_module("hermes_cli.config").load_config_readonly()
-        return dig(config, "plugins", "entries", PLUGIN, "settings", job)
+        return dig(self.config(), "plugins", "entries", PLUGIN, "settings", job)
+
+    def config(self) -> object:
+        return import_module("hermes_cli.config").load_config_readonly()
+
+    def has_enabled(self, plugin: str) -> bool:
+        try:
+            return enables(self.config(), plugin)
+        except ImportError:  # A host that isolates its plugins.
+            return False
 
     def call(self, tool: str, **args: object) -> dict[str, Any]:
         """Run one of Hermes's tools. No hook sees the call."""

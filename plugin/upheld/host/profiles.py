@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..storage import Document, file_name, now
-from .hermes import PLUGIN, Hermes, dig
+from .hermes import PLUGIN, Hermes
 
 _LAST_RUN_FORMAT = 1
 
@@ -29,15 +29,6 @@ class Profile:
         except Exception as error:  # Each YAML library has errors of its own.
             raise ValueError(f"{path}: {' '.join(str(error).split())}") from error
         return config if isinstance(config, Mapping) else {}
-
-
-def enables(config: Mapping[str, Any], plugin: str) -> bool:
-    enabled, disabled = (dig(config, "plugins", key) for key in ("enabled", "disabled"))
-    return (
-        isinstance(enabled, list)
-        and plugin in enabled
-        and not (isinstance(disabled, list) and plugin in disabled)
-    )
 
 
 def profiles(hermes: Hermes) -> dict[str, Profile]:

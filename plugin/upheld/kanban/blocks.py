@@ -31,6 +31,8 @@ class Card(NamedTuple):
     status: str
     assignee: str | None
     worker_pid: int | None
+    workspace_path: str | None = None
+    tenant: str | None = None
 
     def has_live_worker(self) -> bool:
         return self.status == "running" and isinstance(self.worker_pid, int) and is_alive(self.worker_pid)
@@ -55,8 +57,6 @@ class Blocked:
     reason: str
     kind: str | None
     at: float
-    by_person: bool = False
-    """Made with `hermes kanban block`, which no plugin sees."""
     replies: list[Reply] = field(default_factory=list)
     released_at: float | None = None
     released_event_id: int | None = None
@@ -151,7 +151,6 @@ def _replay(
     events: list[Any], comments: dict[object, deque[tuple[str, str, object]]], history: History
 ) -> None:
     held: dict[str, Blocked] = {}
-    last_comment: dict[str, str] = {}
     for id, task_id, kind, payload, at in events:
         if kind == "spawned" and isinstance(at, int | float) and (card := history.cards.get(task_id)):
             history.last_started[card.assignee or ""] = at
@@ -163,13 +162,10 @@ def _replay(
         details = _details(payload)
         if kind == "commented":
             author, text = _take_comment(comments[task_id], details or {}, at)
-            last_comment[task_id] = text
             history.last_comments[task_id] = text = text.removeprefix("UNBLOCK:").strip()
             if task_id in held and text and not text.startswith("BLOCKED:"):
                 held[task_id].replies.append(Reply(author, text, at, id))
             continue
-        if kind == "claimed":
-            last_comment.pop(task_id, None)  # Left by a `hermes kanban block` that failed.
         if kind == "claimed":
             history.last_claimed[task_id] = at
         if kind == "status" and (details or {}).get("status") in ("blocked", "triage"):
@@ -181,10 +177,9 @@ def _replay(
         if details is None or not isinstance(reason := details.get("reason") or "", str):
             history.damage.append(f"task_events row {id}: the payload of a {kind} event is damaged")
             continue
-        by_person = last_comment.pop(task_id, None) == f"BLOCKED: {reason}".strip()
         block_kind = details.get("kind") or ("dependency" if kind == "dependency_wait" else None)
         reason = reason.encode(errors="replace").decode()
-        held[task_id] = Blocked(str(task_id), id, kind, reason, block_kind and str(block_kind), at, by_person)
+        held[task_id] = Blocked(str(task_id), id, kind, reason, block_kind and str(block_kind), at)
         history.blocks.append(held[task_id])
 
 

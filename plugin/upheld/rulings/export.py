@@ -19,6 +19,7 @@ def markdown(board: str, records: Sequence[Record]) -> str:
         retirement = record.get("retirement") or {}
         facts = {
             "Saved": f"{record['created_at'][:10]} by {record['author']}",
+            "Client": record.get("client"),
             "From card": record.get("source_task"),
             "Also asked as": " / ".join(record.get("also", ())),
             "Keys": ", ".join(record["keys"]),

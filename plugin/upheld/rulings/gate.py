@@ -9,7 +9,8 @@ from .citations import split_explanation
 from .matching import AskModel, Match, Matcher, Outcome, consult_judge
 
 # Hermes tells workers to start a finished card's block this way; models add Markdown and vary the hyphen.
-_HAND_OFF = re.compile(r"\W{0,8}review[-_ ‐‑–]?required\b", re.IGNORECASE)
+# A review rule tells a worker to ask for approval in the same way, and no ruling may stand in for that.
+_HAND_OFF = re.compile(r"\W{0,8}(?:review|approval)[-_ ‐‑–]?required\b", re.IGNORECASE)
 
 Passage = Literal["exempt", "explained", "capped", "advisory"]
 

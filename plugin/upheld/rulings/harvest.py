@@ -1,6 +1,6 @@
 """Rulings that past answers suggest. None is saved without a person: a worker's comment looks the same."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from ..kanban import Blocked, History
@@ -20,20 +20,23 @@ class Proposal(NamedTuple):
     authors: list[str]
     """Who the comments say wrote them."""
     times_answered: int
+    client: str | None = None
 
 
-def proposals(history: History, rulings: Rulings, declined: Container[str]) -> list[Proposal]:
+def proposals(
+    history: History, rulings: Rulings, declined: Container[str], client_of: Callable[[str], str | None]
+) -> list[Proposal]:
     """The latest answer to each question that no ruling covers, most often answered first."""
     answered = [block for block in history.blocks if block.answer and is_question(block)]
-    groups: dict[int, list[Blocked]] = {}
+    groups: dict[tuple[int, str | None], list[Blocked]] = {}
     for block, group in zip(
         answered, group_repeats(without_note(each.reason) for each in answered), strict=True
     ):
-        groups.setdefault(group, []).append(block)
+        groups.setdefault((group, client_of(block.task_id)), []).append(block)
     # Retired rulings count: a person has already weighed those answers.
     weighed = {(add["source_task"], add["question"]) for add in rulings.added.values()}
     found = []
-    for blocks in groups.values():
+    for (_, client), blocks in groups.items():
         block = blocks[-1]
         id, question, answer = (
             f"{block.task_id}:{block.event_id}",
@@ -42,7 +45,7 @@ def proposals(history: History, rulings: Rulings, declined: Container[str]) -> l
         )
         if id in declined or (block.task_id, question) in weighed or ANSWER_SUFFIX.search(answer):
             continue
-        if not rulings.matcher.match(question).ruling:
+        if not rulings.within(client).matcher.match(question).ruling:
             authors = sorted({reply.author for reply in block.replies})
-            found.append(Proposal(id, block.task_id, question, answer, authors, len(blocks)))
+            found.append(Proposal(id, block.task_id, question, answer, authors, len(blocks), client))
     return sorted(found, key=lambda proposal: -proposal.times_answered)

@@ -20,6 +20,7 @@ class OpenQuestion:
     times_asked: int = 1
     vetoed_by: str | None = None
     """Set if the question never reached the board, because its worker stopped after a veto."""
+    client: str | None = None
 
 
 def is_question(block: Blocked) -> bool:
@@ -61,5 +62,5 @@ def open_questions(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestio
 def grouped(questions: Sequence[OpenQuestion]) -> list[list[OpenQuestion]]:
     groups = defaultdict(list)
     for question, group in zip(questions, group_repeats(each.text for each in questions), strict=True):
-        groups[group].append(question)
+        groups[group, question.client].append(question)  # Two clients may want opposite answers.
     return list(groups.values())

@@ -1,7 +1,9 @@
 """Changing a board's rulings: a chain of `add`, `wording`, `retire` and `repair` records."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +26,7 @@ class Author(NamedTuple):
 
     name: str
     surface: str
-    """`cli` or `slash`."""
+    """Such as `cli` or `slash`."""
 
 
 class Repair(NamedTuple):
@@ -68,6 +70,7 @@ class RulingLog:
         also: Sequence[str] = (),
         source_task: str | None = None,
         expires_at: str | None = None,
+        client: str | None = None,
     ) -> str:
         """Save a ruling and return its id."""
         if max(len(keys), len(also)) > MAX_WORDINGS:
@@ -81,8 +84,7 @@ class RulingLog:
             if source_task is None
             else checked_text("the source task", source_task, MAX_KEY),
         }
-        if expires_at:
-            fields["expires_at"] = expires_at
+        fields |= {name: value for name, value in (("expires_at", expires_at), ("client", client)) if value}
         with self._chain.writing():
             rulings = self.read()
             number = rulings.highest + 1
@@ -113,6 +115,13 @@ class RulingLog:
                     )
                 fields["replaced_by"] = replaced_by
             self._chain.append(rulings.chain, self._record("retire", id, author, fields), rulings.highest)
+
+    @contextmanager
+    def extending(self) -> Iterator[tuple[Rulings, Callable[[Sequence[Record], int], None]]]:
+        """The log under its lock, and a function that adds ready-made records, all or none."""
+        with self._chain.writing():
+            rulings = self.read()
+            yield rulings, partial(self._chain.replace, rulings.chain.lines)
 
     def repair(self, keep_lines: int, author: Author) -> Repair:
         """Keep the first lines only. No id is used again and no retired ruling comes back."""

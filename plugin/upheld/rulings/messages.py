@@ -35,8 +35,8 @@ def reminder(ruling_id: str) -> str:
 def _way_out(ruling_id: str) -> str:
     return (
         f"If {ruling_id} does not settle it, call kanban_block again with your question and a line"
-        f' "{EXPLANATION_PREFIX} {ruling_id} <one sentence on what it does not'
-        ' cover>". That reaches the person.'
+        f' "{EXPLANATION_PREFIX} {ruling_id} <one sentence on what it does not cover>".'
+        " That reaches the person."
     )
 
 
@@ -47,10 +47,11 @@ def retired_notice(id: str, retirement: Mapping[str, Any]) -> str:
     )
 
 
-def card_note(decision: Decision, checked: int) -> str:
+def card_note(decision: Decision, checked: int, of_clients: Sequence[Ruling] = ()) -> str:
     """What the person reads under a question that went through."""
     match = decision.match
-    if not match.related:
+    related = [*match.related, *of_clients]
+    if not related:
         return f"Checked {checked} ruling{'' if checked == 1 else 's'}; none is related."
     heading = "Related rulings:"
     if match.ruling and decision.passage == "advisory":
@@ -61,10 +62,11 @@ def card_note(decision: Decision, checked: int) -> str:
         )
     elif match.ruling:
         heading = f"The worker explains why {match.ruling.id} does not apply."
-    return "\n".join([heading, *(f"- {ruling_line(ruling, 300)}" for ruling in match.related)])
+    return "\n".join([heading, *(f"- {ruling_line(ruling, 300)}" for ruling in related)])
 
 
 def ruling_line(ruling: Ruling, limit: int | None = None, label: str = "") -> str:
+    label += f" [client {one_line(ruling.client)}]" if ruling.client else ""
     return f"{ruling.id}{label}: {one_line(ruling.ruling, limit)} (asked: {one_line(ruling.question, limit)})"
 
 

@@ -1,7 +1,7 @@
 """What a board's log amounts to: its records, checked and applied in order."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +23,11 @@ _FIELDS = {
 _MATCHED_WORDINGS = 50
 
 
+def as_ruling(add: Record) -> Ruling:
+    also = tuple(add["also"][-_MATCHED_WORDINGS:])
+    return Ruling(add["id"], add["question"], add["ruling"], tuple(add["keys"]), also, add.get("client"))
+
+
 @dataclass
 class Rulings:
     """What the log held when it was read."""
@@ -34,25 +39,49 @@ class Rulings:
     highest: int = 0
     next_expiry: str | None = None
     """When this reading goes out of date by itself."""
+    _views: dict[str | None, "Rulings"] = field(default_factory=dict)
 
     @cached_property
     def active(self) -> list[Ruling]:
         """Oldest first. A damaged log has none, since the damage may hide a retirement."""
-        return [
-            Ruling(
-                id,
-                add["question"],
-                add["ruling"],
-                tuple(add["keys"]),
-                tuple(add["also"][-_MATCHED_WORDINGS:]),
-            )
-            for id, add in self.added.items()
-            if id not in self.retirements and not self.issues
-        ]
+        ids = () if self.issues else (id for id in self.added if id not in self.retirements)
+        return [as_ruling(self.added[id]) for id in ids]
 
     @cached_property
     def matcher(self) -> Matcher:
         return Matcher(self.active)
+
+    def of(self, client: str | None) -> "Rulings":
+        """Only the rulings that belong to this client; for None, those that belong to no client."""
+        return self._only({id for id, add in self.added.items() if add.get("client") == client})
+
+    def within(self, client: str | None) -> "Rulings":
+        """What holds on a card of this client: its own rulings, and general ones on other questions."""
+        if client not in self._views:
+            view = general = self.of(None)
+            if client and (own := self.of(client)).added:
+                outranked = {each.id for ruling in own.active for each in general.twins(ruling.question)}
+                view = self._only({*general.added, *own.added} - outranked)
+            self._views[client] = view
+        return self._views[client]
+
+    def related_of_clients(self, question: str) -> list[Ruling]:
+        """For a card with no client, which may yet be about one. Only ever shown to the person."""
+        owned = [ruling for ruling in self.active if ruling.client]
+        return list(Matcher(owned).match(question).related) if owned else []
+
+    def twins(self, question: str) -> list[Ruling]:
+        """The active rulings whose question this one restates."""
+        candidates = self.matcher.match(question).candidates
+        # One at a time, since two rulings that both fit keep each other from a veto.
+        return [each.ruling for each in candidates if Matcher([each.ruling]).match(question).ruling]
+
+    def _only(self, ids: set[str]) -> "Rulings":
+        if len(ids) == len(self.added):
+            return self
+        added = {id: add for id, add in self.added.items() if id in ids}
+        retirements = {id: record for id, record in self.retirements.items() if id in ids}
+        return replace(self, added=added, retirements=retirements, _views={})
 
     def record(self, id: str) -> Record:
         """The `add` record with later wordings in `also`, with `retired` and, if so, the `retirement`."""
@@ -103,7 +132,7 @@ def _fault(record: Record, before: Rulings, board: str) -> str | None:
     if not isinstance(op, str) or op not in _FIELDS:
         return "unknown op"
     texts, lists = _FIELDS[op]
-    for name in ("author", "surface", "created_at", *texts, *({"expires_at"} & record.keys())):
+    for name in ("author", "surface", "created_at", *texts, *({"expires_at", "client"} & record.keys())):
         if not isinstance(record.get(name), str):
             return f"`{name}` is not text"
     for name in lists:

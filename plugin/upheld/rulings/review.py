@@ -32,18 +32,26 @@ class Review:
 
 
 def review_block(
-    board: Board, task_id: str, block: Block, *, advisory: bool, judge: AskModel | None
+    board: Board,
+    task_id: str,
+    block: Block,
+    *,
+    advisory: bool,
+    judge: AskModel | None,
+    client: str | None = None,
 ) -> Review:
     """Decide on a block and record it. Raises rather than veto a question that could not be saved."""
     if exemption(block):
         return Review()
-    rulings = board.log.read()
-    if not rulings.added:
+    stored = board.log.read()
+    if not stored.added:
         return Review()
+    rulings = stored.within(client)
     earlier = len(board.vetoes.of(task_id))
     decision = decide(block, rulings.matcher, earlier_vetoes=earlier, advisory=advisory, judge=judge)
     if decision.match.stage == "judge" and decision.match.ruling not in board.log.read().active:
-        return review_block(board, task_id, block, advisory=advisory, judge=None)  # Retired during the call.
+        # Retired during the call.
+        return review_block(board, task_id, block, advisory=advisory, judge=None, client=client)
     ruling = decision.match.ruling
     if ruling and decision.outcome == "veto":
         veto = Veto(task_id, block.reason, block.kind, ruling.id, now())
@@ -52,7 +60,8 @@ def review_block(
             return Review(refusal=veto_message(ruling), veto=veto)
         decision = replace(decision, passage="capped")  # A parallel call took the last veto.
     _observe_decision(board, task_id, block, decision, rulings)
-    notes = [card_note(decision, len(rulings.active)), *retired_notices(rulings, block.reason[:MAX_REASON])]
+    note = card_note(decision, len(rulings.active), [] if client else stored.related_of_clients(block.reason))
+    notes = [note, *retired_notices(rulings, block.reason[:MAX_REASON])]
     # Hermes 0.19 requeues a `dependency` block with no open parent, so nobody would read this question.
     kind = "needs_input" if earlier and block.kind == "dependency" else None
     return Review(reason=with_note(block.reason, "\n".join(notes)), kind=kind)

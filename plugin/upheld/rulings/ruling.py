@@ -17,6 +17,8 @@ class Ruling:
     """Words that, all present, make this ruling a candidate. They never cause a veto."""
     also: tuple[str, ...] = ()
     """Other wordings of the question."""
+    client: str | None = None
+    """If set, it holds only on cards bound to this client."""
 
     def shown(self) -> dict[str, str]:
         """The fields that a model may see."""

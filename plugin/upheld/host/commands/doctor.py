@@ -4,16 +4,15 @@ import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from ...jobs import JOBS, settings_of
+from ...jobs import JOBS, REPLACES, settings_of
 from ...rulings import RulingError
 from ...storage import StoreError
 from ...text import printable
-from ..hermes import PLUGIN, Hermes, dig
+from ..hermes import PLUGIN, Hermes, dig, enables
 from ..job import Finding, Job
-from ..profiles import Profile, enables, last_run, profiles
+from ..profiles import Profile, last_run, profiles
 from ..rulings.inbox import read_boards
 
-_OVERLAPPING = ("precedent-log",)
 # A worker needs a moment to start before its first hook runs.
 _START_UP_SECONDS = 120
 
@@ -76,14 +75,13 @@ def _profile(hermes: Hermes, profile: Profile, started: float, *, works: bool) -
         settings = settings_of(job).parse(dig(config, "plugins", "entries", PLUGIN, "settings", job))
         for problem in dict.fromkeys([*settings.invalid.values(), *settings.unknown]):
             yield Finding("settings", f"{who}: {problem}", fix)
-        if not settings.enabled:
+        if enables(config, old := REPLACES[job]):
+            message = f"{who} also enables {old}, so Upheld's {job} job stands down"
+            yield Finding("plugins", message, f"hermes upheld import, then {command} plugins disable {old}")
+        elif not settings.enabled:
             yield Finding("settings", f"{who} has {job}.enabled set to false", fix, False)
         elif works and job == "rulings":
             yield from _hooks(hermes, profile, started)
-    for plugin in _OVERLAPPING:
-        if enables(config, plugin):
-            message = f"{who} also enables {plugin}, so a question could be vetoed twice"
-            yield Finding("plugins", message, f"{command} plugins disable {plugin}")
 
 
 def _hooks(hermes: Hermes, profile: Profile, started: float) -> Iterator[Finding]:

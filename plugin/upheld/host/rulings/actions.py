@@ -9,8 +9,10 @@ from ...rulings import Author, Block, Board, Decision, Matcher, Ruling, RulingEr
 from ...rulings.expiry import parse_expiry
 from ...rulings.matching.stems import fold
 from ...rulings.messages import ruling_line
+from ...rulings.records import as_ruling
 from ...text import one_line
-from ..hermes import is_unattended
+from ..clients.binding import client_id
+from ..hermes import Hermes, is_unattended
 
 
 def person(surface: str) -> Author:
@@ -43,17 +45,24 @@ def add(
     expires: str | None = None,
     keys: str = "",
     also: Sequence[str] = (),
+    client: str | None = None,
 ) -> str:
     expires_at = None if expires is None else parse_expiry(expires, datetime.now(UTC))
     details = {"keys": [key for key in map(str.strip, keys.split(",")) if key], "also": also}
-    return board.log.add(question, ruling, author, source_task=source_task, expires_at=expires_at, **details)
+    return board.log.add(
+        question, ruling, author, source_task=source_task, expires_at=expires_at, client=client, **details
+    )
 
 
-def same_question(board: Board, question: str) -> list[Ruling]:
-    """The active rulings whose question this one restates."""
-    candidates = board.log.read().matcher.match(question).candidates
-    # One at a time, since two rulings that both fit keep each other from a veto.
-    return [each.ruling for each in candidates if Matcher([each.ruling]).match(question).ruling]
+def same_question(board: Board, question: str, client: str | None = None) -> list[Ruling]:
+    return board.log.read().of(client).twins(question)
+
+
+def named_client(hermes: Hermes, typed: str | None) -> str | None:
+    try:
+        return None if typed is None else client_id(hermes, typed)
+    except ValueError as error:
+        raise RulingError(str(error)) from None
 
 
 def settle_twins(
@@ -98,12 +107,6 @@ def search(board: Board, words: str, *, with_retired: bool) -> list[dict[str, An
     return [by_id[id] for id in literal or [ruling.id for ruling in related]]
 
 
-def as_ruling(record: dict[str, Any]) -> Ruling:
-    return Ruling(
-        record["id"], record["question"], record["ruling"], tuple(record["keys"]), tuple(record["also"])
-    )
-
-
 def records(board: Board, *, with_retired: bool) -> list[dict[str, Any]]:
     rulings = board.log.read()
     return [
@@ -125,10 +128,10 @@ def retire(board: Board, id: str, reason: str, replaced_by: str | None, author: 
     )
 
 
-def try_question(board: Board, question: str) -> Decision:
+def try_question(board: Board, question: str, client: str | None = None) -> Decision:
     if not question.strip():
         raise RulingError("the question is blank")
-    return decide(Block(question), board.log.read().matcher)
+    return decide(Block(question), board.log.read().within(client).matcher)
 
 
 def explain(decision: Decision) -> str:

@@ -8,6 +8,7 @@ from ...rulings.inbox import OpenQuestion, is_question
 from ...rulings.log import checked_text
 from ...rulings.matching.asks import condensed
 from ...rulings.messages import answer_comment, without_note
+from ...rulings.records import as_ruling
 from ...storage import locked
 from ...text import one_line
 from ..hermes import Hermes
@@ -29,6 +30,10 @@ class Request:
     expires: str | None = None
     replace: bool = False
     board: str | None = None
+    client: str | None = None
+    """Whose ruling it is, if not the card's own client's."""
+    general: bool = False
+    """The ruling holds for every client, though the card has one."""
 
 
 @dataclass
@@ -37,6 +42,7 @@ class Answered:
     question: str
     answer: str
     ruling: str | None = None
+    client: str | None = None
     released: dict[str, str] = field(default_factory=dict)
     """Each answered card, and the status that it has now."""
     waiting: list[str] = field(default_factory=list)
@@ -45,9 +51,8 @@ class Answered:
 
     def text(self) -> str:
         lines = [f"Question: {one_line(self.question, 300)}", f"Answer: {one_line(self.answer)}"]
-        lines.append(
-            f"Ruling {self.ruling} holds on board {self.board}." if self.ruling else "No ruling was saved."
-        )
+        where = f"on board {self.board}" + (f" for client {self.client}" if self.client else "")
+        lines.append(f"Ruling {self.ruling} holds {where}." if self.ruling else "No ruling was saved.")
         lines += [f"{task_id} has the answer and is {status}." for task_id, status in self.released.items()]
         if self.waiting:
             lines.append(
@@ -59,16 +64,25 @@ class Answered:
 def answer(hermes: Hermes, request: Request, author: Author) -> Answered:
     if (request.text is None) == (request.use is None):
         raise RulingError('give either an answer, as in `answer TASK "text"`, or --use with a ruling\'s id')
-    if (request.once or request.use) and (request.expires or request.replace or request.question):
+    for_new_ruling = (request.expires, request.replace, request.question, request.client, request.general)
+    if (request.once or request.use) and any(for_new_ruling):
         raise RulingError(
-            "--expires, --replace and --question describe a new ruling, so not with --once or --use"
+            "--expires, --replace, --question, --client and --general describe a new ruling,"
+            " so not with --once or --use"
         )
+    if request.client and request.general:
+        raise RulingError("a ruling is one client's or general, so give --client or --general")
+    named = actions.named_client(hermes, request.client)
     board = _view(hermes, request).board
     with locked(board.folder / "answer.lock"):  # Two answers at once must not both save a ruling.
         view = _view(hermes, request)
         used = actions.active_ruling(view.board, request.use) if request.use else None
         text = used.ruling if used else checked_text("the answer", request.text or "")
         result = Answered(board.name, _question(view, request.task_id, text), text)
+        bound = view.client_of(request.task_id)
+        result.client = used.client if used else None if request.general else named or bound
+        if bound and result.client not in (None, bound):
+            raise RulingError(f"{request.task_id} is a card of client {bound}, not of {result.client}")
         if used:
             result.ruling = used.id
             if not request.once:
@@ -76,7 +90,7 @@ def answer(hermes: Hermes, request: Request, author: Author) -> Answered:
         elif not request.once:
             result.ruling = _save(view, request, result, text, author)
         same = Matcher([Ruling("answered", result.question, text)])
-        others = [each for each in view.questions if each.card.id != request.task_id]
+        others = [each for each in view.questions if each.card.id != request.task_id and each.client == bound]
         # A card that is also waiting on something else keeps waiting.
         unsettled = {each.card.id for each in others if not same.match(each.text).ruling}
         result.waiting = list(dict.fromkeys(each.card.id for each in others if each.card.id not in unsettled))
@@ -122,9 +136,9 @@ def _says(comment: str, text: str) -> bool:
 
 def _save(view: BoardView, request: Request, result: Answered, text: str, author: Author) -> str:
     question = request.question or condensed(result.question)
-    twins = actions.same_question(view.board, question)
+    twins = actions.same_question(view.board, question, result.client)
     saved = [
-        actions.as_ruling(record)
+        as_ruling(record)
         for record in actions.records(view.board, with_retired=False)
         if record["source_task"] == request.task_id and record["question"] == question
     ]
@@ -134,7 +148,11 @@ def _save(view: BoardView, request: Request, result: Answered, text: str, author
     if kept and request.expires and "expires_at" not in view.board.log.read().record(kept.id):
         raise RulingError(f"{kept.id} already gives this answer and does not expire; retire it first")
     id = (
-        kept.id if kept else actions.add(view.board, question, text, author, request.task_id, request.expires)
+        kept.id
+        if kept
+        else actions.add(
+            view.board, question, text, author, request.task_id, request.expires, client=result.client
+        )
     )
     if request.question:
         view.board.log.add_wording(id, condensed(result.question), author)

@@ -20,6 +20,7 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
     def new_ruling_flags(sub: argparse.ArgumentParser) -> None:
         sub.add_argument("--expires", metavar="WHEN", help="a span such as 30d, a date, or a date and time")
         sub.add_argument("--replace", action="store_true", help="retire any ruling on the same question")
+        sub.add_argument("--client", metavar="NAME", help="hold only on cards bound to this client")
 
     command("inbox", "List the open questions, oldest first, with repeats grouped and related rulings.")
 
@@ -35,6 +36,7 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
     )
     answer.add_argument("--question", help="a tidier wording of the question to save")
     new_ruling_flags(answer)
+    answer.add_argument("--general", action="store_true", help="hold for every client, not just the card's")
 
     harvest = command("harvest", "Propose rulings from past answers, for you to confirm one by one.")
     harvest.add_argument("--accept", action="append", default=[], metavar="PROPOSAL", help="save this one")
@@ -52,9 +54,9 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
     add.add_argument("--source-task", "--from-task", metavar="TASK", help="the card that asked")
     new_ruling_flags(add)
 
-    command("list", "List the active rulings, newest first.").add_argument(
-        "--all", action="store_true", help="include retired rulings"
-    )
+    listing = command("list", "List the active rulings, newest first.")
+    listing.add_argument("--all", action="store_true", help="include retired rulings")
+    listing.add_argument("--client", metavar="NAME", help="leave out other clients' rulings")
     search = command("search", "Find rulings by their words, best match first.")
     search.add_argument("words", metavar="WORD", nargs="+")
     search.add_argument("--all", action="store_true", help="include retired rulings")
@@ -67,9 +69,9 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
     retire.add_argument("--replaced-by", metavar="ID", help="the active ruling that takes its place")
 
     command("cited-by", "List the blocks and completions that cited a ruling.", takes_id=True)
-    command("test", "Show what the offline stage would do with a question. Changes nothing.").add_argument(
-        "question", metavar="QUESTION", help="a worker's block reason"
-    )
+    test = command("test", "Show what the offline stage would do with a question. Changes nothing.")
+    test.add_argument("question", metavar="QUESTION", help="a worker's block reason")
+    test.add_argument("--client", metavar="NAME", help="as asked on a card bound to this client")
     command("verify", "Check the board's log, and name each damaged line.")
     command("stats", "Count blocks, vetoes and passes.")
     command(

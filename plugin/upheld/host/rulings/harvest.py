@@ -18,16 +18,20 @@ class Offer(NamedTuple):
     proposal: Proposal
 
     def text(self) -> str:
-        id, _, question, ruling, authors, times = self.proposal
+        id, _, question, ruling, authors, times, client = self.proposal
+        whose = f", for client {client}" if client else ""
         count = f", the latest of {times} answers" if times > 1 else ""
         return (
-            f"{id} on board {self.board.name}{count}\n  Q: {one_line(question)}\n  A: {one_line(ruling)}\n"
+            f"{id} on board {self.board.name}{whose}{count}\n"
+            f"  Q: {one_line(question)}\n  A: {one_line(ruling)}\n"
             f"  The comment is signed {one_line(', '.join(authors))}; a worker could have written it."
         )
 
     def accept(self, author: Author, ruling: str | None = None) -> str:
         _, task_id, question, answer, *_ = self.proposal
-        return self.board.log.add(question, ruling or answer, author, source_task=task_id)
+        return self.board.log.add(
+            question, ruling or answer, author, source_task=task_id, client=self.proposal.client
+        )
 
     def decline(self) -> None:
         with _declined(self.board).edit() as stored:
@@ -41,9 +45,10 @@ def _declined(board: Board) -> Document:
 def offers(hermes: Hermes, only: str | None, *, with_declined: bool = False) -> tuple[list[Offer], list[str]]:
     views, problems = read_boards(hermes, only)
     found = []
-    for board, history, _ in views:
-        declined = () if with_declined else _declined(board).read().get("ids", ())
-        found += [Offer(board, proposal) for proposal in proposals(history, board.log.read(), declined)]
+    for view in views:
+        declined = () if with_declined else _declined(view.board).read().get("ids", ())
+        proposed = proposals(view.history, view.board.log.read(), declined, view.client_of)
+        found += [Offer(view.board, proposal) for proposal in proposed]
     return found, problems
 
 

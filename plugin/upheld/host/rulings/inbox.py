@@ -1,15 +1,20 @@
 """Open questions across boards."""
 
 import time
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from ...kanban import DatabaseError, History, read_history
-from ...rulings import Board, Matcher, Ruling, RulingError
+from ...rulings import Board, Ruling, RulingError
 from ...rulings.inbox import OpenQuestion, grouped, is_question, open_questions
 from ...rulings.messages import ruling_line
-from ...storage import StoreError, timestamp
+from ...rulings.records import Rulings
+from ...storage import ChainState, StoreError, timestamp
 from ...text import one_line
+from ..clients.binding import card_client
 from ..hermes import Hermes
 from .boards import board_databases, open_board
 
@@ -18,6 +23,8 @@ class BoardView(NamedTuple):
     board: Board
     history: History
     questions: list[OpenQuestion]
+    client_of: Callable[[str], str | None]
+    """By the card's id."""
 
 
 def read_boards(hermes: Hermes, only: str | None) -> tuple[list[BoardView], list[str]]:
@@ -32,10 +39,16 @@ def read_boards(hermes: Hermes, only: str | None) -> tuple[list[BoardView], list
         board = open_board(hermes, name)
         cards, errors = board.vetoes.everywhere()
         problems += [*map(str, errors), *(f"{database}: {damage}" for damage in history.damage)]
-        views.append(
-            BoardView(board, history, open_questions(history, [veto for card in cards for veto in card]))
-        )
+        client_of = cache(partial(_client_of, hermes, history))
+        questions = open_questions(history, [veto for card in cards for veto in card])
+        questions = [replace(each, client=client_of(each.card.id)) for each in questions]
+        views.append(BoardView(board, history, questions, client_of))
     return views, problems
+
+
+def _client_of(hermes: Hermes, history: History, task_id: str) -> str | None:
+    card = history.cards.get(task_id)
+    return card_client(hermes, workspace=card.workspace_path, tenant=card.tenant) if card else None
 
 
 class Inbox(NamedTuple):
@@ -56,16 +69,16 @@ def read_inbox(hermes: Hermes, only: str | None) -> Inbox:
     groups = []
     for view in views:
         try:
-            matcher = view.board.log.read().matcher
+            rulings = view.board.log.read()
         except (RulingError, StoreError) as error:  # The questions matter more than the suggestions.
             problems.append(str(error))
-            matcher = Matcher([])
-        groups += [_group(view.board.name, questions, matcher) for questions in grouped(view.questions)]
+            rulings = Rulings(ChainState())
+        groups += [_group(view.board.name, questions, rulings) for questions in grouped(view.questions)]
     others = sum(not is_question(block) for view in views for block in view.history.waiting())
     return Inbox(sorted(groups, key=lambda group: group["asked_at"]), others, problems)
 
 
-def _group(board: str, questions: list[OpenQuestion], matcher: Matcher) -> dict[str, Any]:
+def _group(board: str, questions: list[OpenQuestion], rulings: Rulings) -> dict[str, Any]:
     def age(question: OpenQuestion) -> dict[str, Any]:
         asked_at = timestamp(datetime.fromtimestamp(question.asked_at, UTC))
         return {"asked_at": asked_at, "age_seconds": max(int(time.time() - question.asked_at), 0)}
@@ -82,18 +95,22 @@ def _group(board: str, questions: list[OpenQuestion], matcher: Matcher) -> dict[
         }
         for each in questions
     ]
-    related = [ruling.shown() for ruling in matcher.match(questions[0].text).related]
+    text, client = questions[0].text, questions[0].client
+    related = [*rulings.within(client).matcher.match(text).related]
+    related += [] if client else rulings.related_of_clients(text)
     return {
         "board": board,
-        "question": questions[0].text,
+        "client": client,
+        "question": text,
         **age(questions[0]),
         "cards": cards,
-        "related": related,
+        "related": [{**ruling.shown(), "client": ruling.client} for ruling in related],
     }
 
 
 def _group_text(group: dict[str, Any]) -> str:
-    lines = [f"[{group['board']}] {one_line(group['question'], 1000)}"]
+    where = ", client ".join(filter(None, (group["board"], group["client"])))
+    lines = [f"[{where}] {one_line(group['question'], 1000)}"]
     for card in group["cards"]:
         facts = [card["status"], _span(card["age_seconds"])]
         facts += [f"asked {card['times_asked']} times"] * (card["times_asked"] > 1)

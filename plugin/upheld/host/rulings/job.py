@@ -35,7 +35,7 @@ class Rulings(Job):
     def rewrite(self, call: Call) -> Mapping[str, Any] | None:
         """A suggestion changes the block's reason, so a block is decided here."""
         worker = self._worker() if call.tool == "kanban_block" else None
-        return worker.review(call.args, call.id) if worker else None
+        return worker.review(call.args, call.id, call.session_id) if worker else None
 
     def stop(self, call: Call) -> Stop | None:
         worker = self._worker() if call.tool == "kanban_block" else None

@@ -28,6 +28,7 @@ def run(hermes: Hermes, args: Namespace) -> int:
             across_boards(hermes, args)
             return 0
         board = open_board(hermes, args.board)
+        args.client = actions.named_client(hermes, getattr(args, "client", None))
         _ON_ONE_BOARD[args.precedent_command](board, args)
         if args.precedent_command == "add" and not board_exists(hermes.root(), board.name):
             _warn(f"saved, but Hermes has no board named {board.name} yet")
@@ -79,6 +80,8 @@ def _answer(hermes: Hermes, args: Namespace) -> None:
         args.expires,
         args.replace,
         args.board,
+        args.client,
+        args.general,
     )
     answered = answer(hermes, request, actions.person("cli"))
     _print(args, asdict(answered), answered.text())
@@ -100,9 +103,17 @@ def _harvest(hermes: Hermes, args: Namespace) -> None:
 
 
 def _add(board: Board, args: Namespace) -> None:
-    author, twins = actions.person("cli"), actions.same_question(board, args.question)
+    author, twins = actions.person("cli"), actions.same_question(board, args.question, args.client)
     id = actions.add(
-        board, args.question, args.ruling, author, args.source_task, args.expires, args.keys, args.also
+        board,
+        args.question,
+        args.ruling,
+        author,
+        args.source_task,
+        args.expires,
+        args.keys,
+        args.also,
+        args.client,
     )
     _print(args, board.log.read().record(id) if args.json else None, id)
     replace = args.replace
@@ -130,6 +141,7 @@ def _export(board: Board, args: Namespace) -> None:
 
 def _list(board: Board, args: Namespace) -> None:
     records = actions.records(board, with_retired=args.all)
+    records = [each for each in records if not args.client or each.get("client") in (None, args.client)]
     _print(args, records, "\n".join(map(actions.record_line, records)))
     if not records and not args.json:
         _warn(f"no {'' if args.all else 'active '}rulings on board {board.name}")
@@ -154,7 +166,7 @@ def _cited_by(board: Board, args: Namespace) -> None:
 
 
 def _test(board: Board, args: Namespace) -> None:
-    decision = actions.try_question(board, args.question)
+    decision = actions.try_question(board, args.question, args.client)
     match = decision.match
     result = {
         "board": board.name,

@@ -17,8 +17,8 @@ from .boards import open_board
 from .inbox import read_inbox
 
 _RULING_USAGE = """\
-Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace]
-       /ruling answer TASK TEXT [--once] [--all] [--expires WHEN] [--replace]
+Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace] [--client ID]
+       /ruling answer TASK TEXT [--once] [--all] [--expires WHEN] [--replace] [--client ID | --general]
        /ruling answer TASK --use ID [--all]
        /ruling retire ID REASON [--replaced-by ID]
        /ruling harvest [PROPOSAL]
@@ -78,13 +78,14 @@ def _unquoted(text: str) -> str:
 
 
 def _add(hermes: Hermes, text: str) -> str | None:
-    text, flags = _last_flags(text, ("expires",), ("replace",))
+    text, flags = _last_flags(text, ("expires", "client"), ("replace",))
     keys = _KEYS.search(text)
     question, arrow, ruling = text[: keys.start() if keys else None].partition("=>")
     if not arrow:
         return None
     author, board = actions.person("slash"), open_board(hermes, flags.get("board"))
-    twins = actions.same_question(board, question)
+    client = actions.named_client(hermes, flags.get("client"))
+    twins = actions.same_question(board, question, client)
     id = actions.add(
         board,
         _unquoted(question),
@@ -92,17 +93,17 @@ def _add(hermes: Hermes, text: str) -> str | None:
         author,
         expires=flags.get("expires"),
         keys=keys[1] if keys else "",
+        client=client,
     )
-    echo = (
-        [actions.record_line(board.log.read().record(id))] if flags else []
-    )  # Shows what was taken as a flag.
+    # Shows what was taken as a flag.
+    echo = [actions.record_line(board.log.read().record(id))] if flags else []
     return "\n".join(
         [f"Added {id}", *echo, *actions.settle_twins(board, id, twins, author, replace="replace" in flags)]
     )
 
 
 def _answer(hermes: Hermes, text: str) -> str | None:
-    text, flags = _last_flags(text, ("use", "expires"), ("once", "all", "replace"))
+    text, flags = _last_flags(text, ("use", "expires", "client"), ("once", "all", "replace", "general"))
     task_id, said = _first_word(text)
     if not task_id:
         return None
@@ -115,6 +116,8 @@ def _answer(hermes: Hermes, text: str) -> str | None:
         expires=flags.get("expires"),
         replace="replace" in flags,
         board=flags.get("board"),
+        client=flags.get("client"),
+        general="general" in flags,
     )
     return answer(hermes, request, actions.person("slash")).text()
 
@@ -185,8 +188,9 @@ def _search(hermes: Hermes, text: str) -> str:
 
 
 def _test(hermes: Hermes, text: str) -> str:
-    question, flags = _last_flags(text)
-    return actions.explain(actions.try_question(open_board(hermes, flags.get("board")), question))
+    question, flags = _last_flags(text, ("client",))
+    board, client = open_board(hermes, flags.get("board")), actions.named_client(hermes, flags.get("client"))
+    return actions.explain(actions.try_question(board, question, client))
 
 
 def _export(hermes: Hermes, text: str) -> str | None:

@@ -12,6 +12,7 @@ from ...rulings.cards import Veto
 from ...rulings.gate import exemption
 from ...rulings.messages import reminder, restored_reason, with_note
 from ...rulings.prompt import retired_notices, worker_prompt
+from ...rulings.records import Rulings
 from ...rulings.review import Review, record_blocked, record_completed, review_block
 from ...rulings.settings import Settings
 from ...storage import StoreError
@@ -45,6 +46,16 @@ class Worker:
         self._opened = self._opened or open_board(self.hermes)
         return self._opened
 
+    def _client(self, stored: Rulings, session_id: str) -> str | None:
+        if not any("client" in add for add in stored.added.values()):
+            return None
+        from ..clients.binding import bound_client
+
+        return bound_client(self.hermes, session_id)
+
+    def _rulings(self, stored: Rulings, session_id: str) -> Rulings:
+        return stored.within(self._client(stored, session_id))
+
     def prompt(self, session_id: str) -> str | None:
         """The board's rulings, unless this session already has the same ones."""
         if not self._settings.enabled:
@@ -53,7 +64,7 @@ class Worker:
             self._prompts[session_id] = None
             with suppress(StoreError):  # Only `doctor` reads it.
                 note_run(self.hermes)
-        if not (rulings := self._board.log.read()).added:
+        if not (rulings := self._rulings(self._board.log.read(), session_id)).added:
             return None
         shown = self.hermes.call("kanban_show")
         task = shown.get("task") or {}
@@ -75,7 +86,7 @@ class Worker:
         self._prompts[session_id] = prompt
         return None if repeated else prompt
 
-    def review(self, args: Mapping[str, Any], call_id: str) -> dict[str, str] | None:
+    def review(self, args: Mapping[str, Any], call_id: str, session_id: str) -> dict[str, str] | None:
         """Decide on a block. Returns the arguments to change; a veto waits for `refusal`."""
         reason, settings = args.get("reason"), self._settings
         if (
@@ -89,19 +100,24 @@ class Worker:
         block = Block(reason, kind, has_open_parent=kind == "dependency" and self._has_open_parent())
         if exemption(block):
             return None
-        review = self._review(block, settings)
+        review = self._review(block, settings, session_id)
         if review.veto and review.refusal:
             self._pending.append(review.veto)
             self._refusals[call_id, reason] = review.refusal
         return {name: value for name, value in (("reason", review.reason), ("kind", review.kind)) if value}
 
-    def _review(self, block: Block, settings: Settings) -> Review:
+    def _review(self, block: Block, settings: Settings, session_id: str) -> Review:
         judge = self.hermes.ask_model if settings.judge and self.hermes.has_model() else None
         try:
             if problems := list(settings.invalid.values()):
                 raise RulingError(problems[0])
             return review_block(
-                self._board, self.task_id, block, advisory=settings.veto == "advisory", judge=judge
+                self._board,
+                self.task_id,
+                block,
+                advisory=settings.veto == "advisory",
+                judge=judge,
+                client=self._client(self._board.log.read(), session_id),
             )
         except (RulingError, StoreError) as error:
             # The card is where the person will look; a worker's log is not.

@@ -1,0 +1,63 @@
+"""Carrying the other plugins' settings into a profile's config. Theirs stay, and ours are not overwritten."""
+
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import Any
+
+from ...carrying import Outcome
+from ...jobs import REPLACES, settings_of
+from ..hermes import PLUGIN, dig
+from ..profiles import Profile
+
+
+def old_settings(config: Mapping[str, Any], plugin: str) -> dict[str, object]:
+    """By dotted name. Newer hosts also read an older `config` subtree, which `settings` overrides."""
+    entry = dig(config, "plugins", "entries", plugin)
+    found = {**_flat(dig(entry, "config")), **_flat(dig(entry, "settings"))}
+    return {name.removeprefix("precedent_log."): value for name, value in found.items()}
+
+
+def _flat(values: object, prefix: str = "") -> dict[str, object]:
+    found: dict[str, object] = {}
+    for name, value in values.items() if isinstance(values, Mapping) else ():
+        if isinstance(value, Mapping) and not prefix:
+            found |= _flat(value, f"{name}.")
+        elif value is not None:
+            found[f"{prefix}{name}"] = value
+    return found
+
+
+def carry_settings(profile: Profile, config: Mapping[str, Any], *, dry_run: bool) -> Iterator[Outcome]:
+    for job, plugin in REPLACES.items():
+        theirs = old_settings(config, plugin)
+        ours = _flat(dig(config, "plugins", "entries", PLUGIN, "settings", job))
+        declared = {each.name: each for each in settings_of(job).declared().values()}
+        for name, given in theirs.items():
+            what = f"profile {profile.name}: {plugin}'s setting {name}"
+            if name not in declared:
+                yield Outcome("left", f"{what}, which Upheld does not have")
+                continue
+            try:
+                value = declared[name].read(given)
+            except ValueError as allowed:
+                yield Outcome("left", f"{what} is {given!r}; it must be {allowed}")
+                continue
+            if name not in ours:
+                if not dry_run:
+                    _write(profile, f"{job}.{name}", value)
+                yield Outcome("carried", f"{what}, as {job}.{name}: {value}")
+            elif ours[name] not in (value, given):
+                yield Outcome("left", f"{what} is {given!r}, and you have set {job}.{name} to {ours[name]!r}")
+
+
+def _write(profile: Profile, name: str, value: object) -> None:
+    """With Hermes's own writer, which keeps comments. Its `config set` reaches the current profile only."""
+    path = profile.home / "config.yaml"
+    try:
+        import_module("utils").atomic_roundtrip_yaml_update(
+            path, f"plugins.entries.{PLUGIN}.settings.{name}", value
+        )
+    except (
+        Exception
+    ) as error:  # The YAML library has errors of its own, and a newer host may lack the writer.
+        raise ValueError(f"{path}: {name} could not be set to {value!r} ({error})") from error
