@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..text import MARK, as_data, one_line
 from .cards import MAX_VETOES, Veto
 from .citations import EXPLANATION_PREFIX
-from .gate import Decision
 from .ruling import Ruling
+
+if TYPE_CHECKING:
+    from .gate import Decision
 
 ANSWER_SUFFIX = re.compile(r" \((?:precedent P-\d+|for this card only)\)$")
 """Ends each comment that `answer` writes."""
@@ -47,7 +49,7 @@ def retired_notice(id: str, retirement: Mapping[str, Any]) -> str:
     )
 
 
-def card_note(decision: Decision, checked: int, of_clients: Sequence[Ruling] = ()) -> str:
+def card_note(decision: "Decision", checked: int, of_clients: Sequence[Ruling] = ()) -> str:
     """What the person reads under a question that went through."""
     match = decision.match
     related = [*match.related, *of_clients]

@@ -7,6 +7,7 @@ from .cards import Veto
 from .citations import named_ids
 from .messages import retired_notice
 from .records import Rulings
+from .ruling import Ruling
 
 MAX_ROWS = 20
 MAX_CHARACTERS = 4000
@@ -45,7 +46,7 @@ def worker_prompt(rulings: Rulings, card: str, history: str, pending: Sequence[V
     room = MAX_CHARACTERS - len("\n".join([_OPEN, *notes, _CLOSE])) - _OMISSION_NOTICE_ROOM
     rows: list[str] = []
     too_long = 0
-    for ruling in rulings.matcher.by_relevance("\n".join([card, *(veto.reason for veto in pending)])):
+    for ruling in _best_first(rulings, "\n".join([card, *(veto.reason for veto in pending)]), room):
         if len(rows) == MAX_ROWS:
             break
         row = as_data(ruling.shown())
@@ -60,3 +61,11 @@ def worker_prompt(rulings: Rulings, card: str, history: str, pending: Sequence[V
             " `hermes precedent list` prints them all."
         )
     return "\n".join([_OPEN, *rows, *notes, _CLOSE])
+
+
+def _best_first(rulings: Rulings, card: str, room: int) -> list[Ruling]:
+    """Where all of them fit there is nothing to choose, and the matcher is not even loaded."""
+    active = rulings.active
+    if len(active) <= MAX_ROWS and sum(len(as_data(each.shown())) + 1 for each in active) < room:
+        return active[::-1]
+    return rulings.matcher.by_relevance(card)

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..storage import ChainState, Issue
-from .matching import Matcher
 from .ruling import Ruling, RulingError
+
+if TYPE_CHECKING:
+    from .matching import Matcher
 
 Record = dict[str, Any]
 
@@ -21,6 +23,12 @@ _FIELDS = {
 }
 # Each wording is compared with every question, so only the latest are used.
 _MATCHED_WORDINGS = 50
+
+
+def _matcher(rulings: list[Ruling]) -> "Matcher":
+    from .matching import Matcher  # Slow to load, and reading the log does not need it.
+
+    return Matcher(rulings)
 
 
 def as_ruling(add: Record) -> Ruling:
@@ -48,8 +56,8 @@ class Rulings:
         return [as_ruling(self.added[id]) for id in ids]
 
     @cached_property
-    def matcher(self) -> Matcher:
-        return Matcher(self.active)
+    def matcher(self) -> "Matcher":
+        return _matcher(self.active)
 
     def of(self, client: str | None) -> "Rulings":
         """Only the rulings that belong to this client; for None, those that belong to no client."""
@@ -68,13 +76,13 @@ class Rulings:
     def related_of_clients(self, question: str) -> list[Ruling]:
         """For a card with no client, which may yet be about one. Only ever shown to the person."""
         owned = [ruling for ruling in self.active if ruling.client]
-        return list(Matcher(owned).match(question).related) if owned else []
+        return list(_matcher(owned).match(question).related) if owned else []
 
     def twins(self, question: str) -> list[Ruling]:
         """The active rulings whose question this one restates."""
         candidates = self.matcher.match(question).candidates
         # One at a time, since two rulings that both fit keep each other from a veto.
-        return [each.ruling for each in candidates if Matcher([each.ruling]).match(question).ruling]
+        return [each.ruling for each in candidates if _matcher([each.ruling]).match(question).ruling]
 
     def _only(self, ids: set[str]) -> "Rulings":
         if len(ids) == len(self.added):

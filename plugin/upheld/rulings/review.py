@@ -1,21 +1,17 @@
-"""What a worker's blocks and completion do to the store."""
+"""What a worker's block does to the store."""
 
-import logging
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..storage import StoreError, now
+from ..storage import now
 from .board import Board
 from .cards import Veto
-from .citations import cited_ids
+from .endings import active_citations, observe
 from .gate import Block, Decision, decide, exemption
 from .matching import MAX_REASON, AskModel
 from .messages import card_note, veto_message, with_note
 from .observations import Event
 from .prompt import retired_notices
 from .records import Rulings
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -67,22 +63,6 @@ def review_block(
     return Review(reason=with_note(block.reason, "\n".join(notes)), kind=kind)
 
 
-def record_blocked(board: Board, task_id: str, kind: str | None, *, restored: bool = False) -> None:
-    _observe(board, "blocked", task_id, kind=kind, restored=restored)
-    board.vetoes.settle(task_id)
-
-
-def record_completed(board: Board, task_id: str, summary: str) -> None:
-    if relied := _active_citations(summary, board.log.inspect()):
-        _observe(board, "relied", task_id, relied)
-    board.vetoes.settle(task_id)
-
-
-def _active_citations(text: str, rulings: Rulings) -> list[str]:
-    active = {ruling.id for ruling in rulings.active}
-    return [id for id in cited_ids(text[:MAX_REASON]) if id in active]
-
-
 def _observe_decision(board: Board, task_id: str, block: Block, decision: Decision, rulings: Rulings) -> None:
     match = decision.match
     vetoed = decision.outcome == "veto"
@@ -94,13 +74,6 @@ def _observe_decision(board: Board, task_id: str, block: Block, decision: Decisi
     elif decision.passage == "capped":
         event = "uncited"
     ids = [match.ruling.id] if match.ruling else [ruling.id for ruling in match.related]
-    _observe(board, event, task_id, ids, stage=match.stage)
-    if cited := _active_citations(block.reason, rulings):
-        _observe(board, "citation", task_id, cited, veto=vetoed)
-
-
-def _observe(board: Board, event: Event, task_id: str, ids: Sequence[str] = (), **details: object) -> None:
-    try:
-        board.observations.add(event, task_id, ids, **details)
-    except StoreError as error:  # Statistics must never change a decision.
-        logger.warning("upheld: an observation was lost: %s", error)
+    observe(board, event, task_id, ids, stage=match.stage)
+    if cited := active_citations(block.reason, rulings):
+        observe(board, "citation", task_id, cited, veto=vetoed)

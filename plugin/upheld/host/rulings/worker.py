@@ -5,21 +5,24 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ...rulings import Block, Board, RulingError
+from ...rulings import Board, RulingError
 from ...rulings.cards import Veto
-from ...rulings.gate import exemption
+from ...rulings.endings import record_blocked, record_completed
 from ...rulings.messages import reminder, restored_reason, with_note
 from ...rulings.prompt import retired_notices, worker_prompt
 from ...rulings.records import Rulings
-from ...rulings.review import Review, record_blocked, record_completed, review_block
 from ...rulings.settings import Settings
 from ...storage import StoreError
 from ..hermes import Hermes, leading_json
 from ..profiles import note_run
 from .boards import open_board
 from .reminder import add_card_lookup
+
+if TYPE_CHECKING:
+    from ...rulings.gate import Block
+    from ...rulings.review import Review
 
 logger = logging.getLogger(__name__)
 
@@ -96,6 +99,8 @@ class Worker:
             or not self._is_mine(args)
         ):
             return None
+        from ...rulings.gate import Block, exemption
+
         kind = args.get("kind")
         block = Block(reason, kind, has_open_parent=kind == "dependency" and self._has_open_parent())
         if exemption(block):
@@ -106,7 +111,9 @@ class Worker:
             self._refusals[call_id, reason] = review.refusal
         return {name: value for name, value in (("reason", review.reason), ("kind", review.kind)) if value}
 
-    def _review(self, block: Block, settings: Settings, session_id: str) -> Review:
+    def _review(self, block: "Block", settings: Settings, session_id: str) -> "Review":
+        from ...rulings.review import Review, review_block
+
         judge = self.hermes.ask_model if settings.judge and self.hermes.has_model() else None
         try:
             if problems := list(settings.invalid.values()):
