@@ -15,9 +15,19 @@ def report(
     rerun: Annotated[
         bool, typer.Option("--rerun", help="First make the match runs again with today's code.")
     ] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="RUN", help="Write RUN/report.html instead: one page that loads nothing."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Regenerate reports/ and the README's tables from evidence/, all in the current folder."""
+    if html is not None:
+        if check or rerun:
+            raise InputError("--html writes one run's page, so it does not go with --check or --rerun")
+        _write_page(html, as_json)
+        return
+
     from ..report import find_drift, regenerate, rerun_evidence
 
     if check and rerun:
@@ -40,3 +50,14 @@ def report(
             " and the tables up to date."
         )
         raise typer.Exit(1)
+
+
+def _write_page(folder: Path, as_json: bool) -> None:
+    from ..runs import read_run
+
+    run = read_run(folder)
+
+    from ..page import write_page  # After the run is read, so that a wrong path does not wait for matplotlib.
+
+    path = write_page(run)
+    show_json({"written": [str(path)]}) if as_json else show(f"Wrote {path}")
