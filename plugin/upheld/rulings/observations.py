@@ -1,12 +1,18 @@
 """What happened on a board: vetoes, citations and reliance, for `stats` and `cited-by`."""
 
-from collections.abc import Iterator, Sequence
+import math
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from ..storage import Journal, now
+from ..storage.journal import Position
 
 FORMAT = 1
+KEPT_VETOES = 20
 
 Event = Literal[
     "veto",  # A block was refused.
@@ -35,18 +41,63 @@ def _totals_of(record: dict[str, Any]) -> list[str] | None:
     return [str(event), *(f"hit:{id}" for id in ids)]
 
 
+@dataclass
+class Use:
+    """What one ruling has done."""
+
+    jobs: dict[str, None] = field(default_factory=dict)
+    """The distinct completed cards that followed it, oldest first."""
+    veto_count: int = 0
+    vetoes: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=KEPT_VETOES))
+    """The time and the card of its latest vetoes, oldest first."""
+
+
+@dataclass
+class Usage:
+    """Each ruling's use, as far as the observations have been read."""
+
+    by_id: dict[str, Use] = field(default_factory=dict)
+    last_vetoed: dict[str, None] = field(default_factory=dict)
+    """The ids that have vetoed, ending with the latest."""
+    complete: bool = False
+
+    def of(self, id: str) -> Use:
+        return self.by_id.get(id) or Use()
+
+    def count(self, record: dict[str, Any]) -> None:
+        for id in record["ids"]:
+            use = self.by_id.get(id) or self.by_id.setdefault(id, Use())
+            if record["event"] == "relied":
+                use.jobs[record["task_id"]] = None
+            elif record["event"] == "veto":
+                use.veto_count += 1
+                use.vetoes.append((record["created_at"], record["task_id"]))
+                self.last_vetoed.pop(id, None)
+                self.last_vetoed[id] = None
+
+
 class Observations:
     def __init__(self, folder: Path, board: str) -> None:
         self._journal = Journal(folder, FORMAT, _totals_of)
         self._board = board
+        self._usage, self._position = Usage(), Position()
 
     def add(self, event: Event, task_id: str, ids: Sequence[str] = (), **details: object) -> None:
         record = {"board": self._board, "event": event, "task_id": task_id, "ids": list(ids)}
         self._journal.append({**record, "created_at": now(), **details})
 
-    def of(self, event: Event) -> Iterator[dict[str, Any]]:
-        """Observations of one kind, oldest first."""
-        return (record for record in self._journal.records(f'"{event}"'.encode()) if record["event"] == event)
+    def usage(self, seconds: float = math.inf) -> Usage:
+        """Reads only what is new since the last call, and leaves the rest for the next after `seconds`."""
+        deadline = time.monotonic() + seconds
+        while True:
+            batch = self._journal.after(self._position, b'"relied"', b'"veto"')
+            if batch.restarted:
+                self._usage = Usage()
+            for record in batch.records:
+                self._usage.count(record)
+            self._position, self._usage.complete = batch.position, not batch.more
+            if not batch.more or time.monotonic() >= deadline:
+                return self._usage
 
     def citing(self, id: str) -> list[dict[str, str]]:
         """Each completion and block that cited the ruling, oldest first."""

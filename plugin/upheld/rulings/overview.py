@@ -1,12 +1,13 @@
 """A board at a glance, for `/rulings status` and `/rulings list --json`."""
 
 import json
-from collections import defaultdict
 from typing import Any
 
 from ..text import one_line
 from .board import Board
 from .cards import MAX_VETOES
+from .observations import Usage, Use
+from .records import Rulings
 
 # Front ends written for precedent-log test for this line and rely on these limits.
 PROTOCOL = "precedent-log rulings v1"
@@ -25,26 +26,28 @@ def protocol_reply(overview: dict[str, Any]) -> str:
         overview = {**overview, "rows": overview["rows"][1:], "truncated": True}
 
 
+def vetoed_at(use: Use) -> str | None:
+    return use.vetoes[-1][0][:19] + "Z" if use.vetoes else None
+
+
+def last_veto(rulings: Rulings, usage: Usage) -> dict[str, str | None] | None:
+    id = next((id for id in reversed(usage.last_vetoed) if id in rulings.added), None)
+    if id is None:
+        return None
+    return {"id": id, "title": rulings.added[id]["question"][:_MAX_TEXT], "at": vetoed_at(usage.of(id))}
+
+
+def capped_ids(board: Board) -> set[str]:
+    """The rulings under which some card has had all its vetoes."""
+    cards, _ = board.vetoes.everywhere()
+    return {veto.ruling_id for vetoes in cards if len(vetoes) >= MAX_VETOES for veto in vetoes}
+
+
 def overview(board: Board) -> dict[str, Any]:
     rulings = board.log.read()
     if not rulings.added:
         return {"state": "empty", "board": board.name}
-    jobs: dict[str, dict[str, None]] = defaultdict(dict)
-    for relied in board.observations.of("relied"):
-        for id in relied["ids"]:
-            jobs[id][relied["task_id"]] = None
-    vetoed_at: dict[str, list[str]] = defaultdict(list)
-    last_veto = None
-    for veto in board.observations.of("veto"):
-        for id in rulings.added.keys() & veto["ids"]:
-            vetoed_at[id].append(veto["created_at"][:19] + "Z")
-            last_veto = {
-                "id": id,
-                "title": rulings.added[id]["question"][:_MAX_TEXT],
-                "at": vetoed_at[id][-1],
-            }
-    cards, _ = board.vetoes.everywhere()
-    capped = {veto.ruling_id for vetoes in cards if len(vetoes) >= MAX_VETOES for veto in vetoes}
+    usage, capped = board.observations.usage(), capped_ids(board)
     rows = [
         {
             "id": id,
@@ -52,11 +55,11 @@ def overview(board: Board) -> dict[str, Any]:
             "keys": add["keys"],
             "status": "retired" if id in rulings.retirements else "active",
             "ruling": add["ruling"][:_MAX_TEXT],
-            "jobs": list(jobs[id])[-_MAX_JOBS:],
-            "cited_count": len(jobs[id]),
-            "veto_count": len(vetoed_at[id]),
+            "jobs": list(usage.of(id).jobs)[-_MAX_JOBS:],
+            "cited_count": len(usage.of(id).jobs),
+            "veto_count": usage.of(id).veto_count,
             "cap_reached": id in capped,
-            "last_veto": vetoed_at[id][-1] if vetoed_at[id] else None,
+            "last_veto": vetoed_at(usage.of(id)),
         }
         for id, add in list(rulings.added.items())[-_MAX_ROWS:]
     ]
@@ -66,7 +69,7 @@ def overview(board: Board) -> dict[str, Any]:
         "active": len(rulings.active),
         "total": len(rulings.added),
         "rows": rows,
-        "last_veto": last_veto,
+        "last_veto": last_veto(rulings, usage),
         "truncated": len(rulings.added) > len(rows),
         "cap_reached": bool(capped),
     }
