@@ -1,0 +1,136 @@
+"""The routes under /api/plugins/upheld/, for the dashboard tab and the Desktop page.
+
+Hermes checks the session token before any of them runs. They validate, and call `upheld.host.views`.
+"""
+
+import hashlib
+import importlib
+import importlib.util
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path as FilePath
+from types import ModuleType
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, HTTPException, Path, Query, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+
+def _load_views() -> ModuleType:
+    """Hermes loads this file alone, and may not have imported the plugin, so it loads its own copy."""
+    folder = FilePath(__file__).resolve().parents[1] / "upheld"
+    name = f"upheld_{hashlib.sha256(bytes(folder)).hexdigest()[:12]}"
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, folder / "__init__.py")
+        if spec is None or spec.loader is None:
+            raise ImportError(f"{folder} is not the Upheld package")
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return importlib.import_module(f"{name}.host.views")
+
+
+views = _load_views()
+router = APIRouter()
+_memory = views.Memory()
+
+
+def _caller(profile: Annotated[str | None, Query(max_length=64)] = None) -> Callable[..., Response]:
+    def call(view: Callable[..., Any], *args: object) -> Response:
+        # The profile is set here, since FastAPI may run a dependency and its route on different threads.
+        try:
+            with views.viewing(_memory, profile) as viewer:
+                reply = view(viewer, *args)
+        except views.REFUSALS as error:
+            raise HTTPException(views.status_of(error), views.reason_of(error)) from None
+        # ASCII, because stored text can hold half a surrogate pair, which UTF-8 cannot.
+        return Response(
+            json.dumps(reply), media_type="application/json", headers={"Cache-Control": "no-store"}
+        )
+
+    return call
+
+
+def _page(offset: Annotated[int, Query(ge=0)] = 0, limit: Annotated[int, Query(ge=1, le=100)] = 25) -> object:
+    return views.Page(offset, limit)
+
+
+Call = Annotated[Callable[..., Response], Depends(_caller)]
+Page = Annotated[object, Depends(_page)]
+Name = Annotated[str, Path(max_length=64)]
+Words = Annotated[str, Query(max_length=500)]
+
+
+class _Body(BaseModel):
+    """Only the shape is checked here. The store has the limits on text, and better words for them."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Answer(_Body):
+    task_id: str
+    rev: str
+    text: str | None = None
+    use: str | None = None
+    once: bool = False
+    release_all: bool = False
+    question: str | None = None
+    expires: str | None = None
+    replace: bool = False
+    general: bool = False
+
+
+class Draft(_Body):
+    question: str
+    ruling: str
+    keys: str = ""
+    expires: str | None = None
+    client: str | None = None
+    replaces: Annotated[list[str], Field(max_length=20)] = []
+
+
+class Retirement(_Body):
+    reason: str
+    replaced_by: str | None = None
+
+
+@router.get("/status")
+def status(call: Call) -> Response:
+    return call(views.status.summary)
+
+
+@router.get("/inbox")
+def inbox(call: Call, page: Page) -> Response:
+    return call(views.inbox.listing, page)
+
+
+@router.post("/boards/{board}/answers")
+def answer(call: Call, board: Name, body: Answer) -> Response:
+    return call(views.inbox.answer, board, views.inbox.Answer(**body.model_dump()))
+
+
+@router.get("/boards/{board}/rulings")
+def rulings(
+    call: Call, board: Name, page: Page, q: Words = "", status: Literal["active", "retired", "all"] = "active"
+) -> Response:
+    return call(views.rulings.listing, board, q, status, page)
+
+
+@router.get("/boards/{board}/rulings/{id}")
+def ruling_history(call: Call, board: Name, id: Name, page: Page) -> Response:
+    return call(views.rulings.history, board, id, page)
+
+
+@router.post("/boards/{board}/drafts")
+def review_draft(call: Call, board: Name, body: Draft) -> Response:
+    return call(views.rulings.review, board, views.rulings.Draft(**body.model_dump()))
+
+
+@router.post("/boards/{board}/rulings")
+def add_ruling(call: Call, board: Name, body: Draft) -> Response:
+    return call(views.rulings.add, board, views.rulings.Draft(**body.model_dump()))
+
+
+@router.post("/boards/{board}/rulings/{id}/retire")
+def retire_ruling(call: Call, board: Name, id: Name, body: Retirement) -> Response:
+    return call(views.rulings.retire, board, id, body.reason, body.replaced_by)

@@ -1,0 +1,75 @@
+"""What the pages show, written by Hermes's own code and the jobs' own."""
+
+import os
+import sys
+from pathlib import Path
+
+import yaml
+
+from upheld.rulings import Author, Block, Board
+from upheld.rulings.endings import record_completed
+from upheld.rulings.review import review_block
+from upheld_harness.scenario.home import Home
+
+PLUGIN = Path(__file__).parents[2] / "plugin"
+HERMES = Path(sys.executable).with_name("hermes")
+
+QUESTION = "Should the export be CSV or Parquet?"
+MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script> **bold** [a](javascript:ran=1)'
+
+
+class World:
+    def __init__(self, folder, monkeypatch):
+        self.home = Home(folder / "home")
+        self.home.create(
+            url="http://127.0.0.1/v1", key="x", model="unused", version="0.19.0", profiles=["ops"]
+        )
+        self.root, self.store = self.home.root, self.home.root / "plugin-data" / "upheld"
+        self.env = self.home.environment(HERMES)
+        for name in [name for name in os.environ if name.startswith("HERMES_")]:
+            monkeypatch.delenv(name)
+        for name in ("HOME", "HERMES_HOME"):
+            monkeypatch.setenv(name, self.env[name])
+        for profile in ("default", "ops"):
+            self.configure(profile)
+
+    def configure(self, profile="default", enabled=("upheld",), **settings):
+        path = (self.root if profile == "default" else self.root / "profiles" / profile) / "config.yaml"
+        config = yaml.safe_load(path.read_text())
+        config["plugins"] = {"enabled": list(enabled), "entries": {"upheld": {"settings": settings}}}
+        path.write_text(yaml.safe_dump(config))
+
+    def files(self):
+        return {path: path.is_file() and path.read_bytes() for path in self.home.folder.rglob("*")}
+
+    def kanban(self, function, *args, board="default", **kwargs):
+        from hermes_cli import kanban_db
+
+        if not kanban_db.board_exists(board):
+            kanban_db.create_board(board)
+        with kanban_db.connect_closing(board=board) as connection:
+            return getattr(kanban_db, function)(connection, *args, **kwargs)
+
+    def asking(self, reason, title="A card", board="default", **card):
+        id = self.kanban("create_task", title=title, assignee="default", board=board, **card)
+        assert self.kanban("block_task", id, reason=reason, kind="needs_input", board=board)
+        return id
+
+    def card(self, id, board="default"):
+        comments = self.kanban("list_comments", id, board=board)
+        return self.kanban("get_task", id, board=board).status, [comment.body for comment in comments]
+
+    def board(self, name="default", profile=None):
+        return Board(self.store, name, profile)
+
+    def rule(self, question, ruling, board="default", profile=None, **more):
+        return self.board(board, profile).log.add(question, ruling, Author("ana", "cli"), **more)
+
+    def active(self, board="default"):
+        return [(ruling.id, ruling.ruling) for ruling in self.board(board).log.read().active]
+
+    def veto(self, task_id, question, board="default"):
+        assert review_block(self.board(board), task_id, Block(question), advisory=False, judge=None).veto
+
+    def rely(self, task_id, id, board="default"):
+        record_completed(self.board(board), task_id, f"Done per precedent {id}.")
