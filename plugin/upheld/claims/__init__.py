@@ -1,1 +1,15 @@
-"""Claims."""
+"""Checking what an agent says against what it ran. Deterministic, with no model call.
+
+Hermes imports this package for every tool call, so it imports nothing. Its public names are:
+
+    record    `Record`, `Step`, `step_of`: what a session ran lately
+    check     `check(reply, record)`: a `Flag` for each claim that the record does not back
+    claim     `Claim`, `Flag`, `shown`
+    messages  the words for a footer, a card and the agent
+    handoff   `handed_over`: the text that a board call leaves for a person
+    store     `StoredRecord`, `first_refusal`: what outlives the process
+    log       `FlagLog`: flags without their text
+
+A reply goes through `prose`, `mood`, `passes` and `deeds` to become claims. A step goes through `programs`,
+`summaries`, `outcomes` and `acts` to become acts. The modules in `rules` compare the two.
+"""

@@ -9,4 +9,14 @@ from ..settings import JobSettings, setting
 class Settings(JobSettings):
     job = "claims"
 
-    enabled: bool = setting(True, "")
+    enabled: bool = setting(
+        True, "Check final replies and Kanban hand-offs against the session's tool calls."
+    )
+    mode: str = setting(
+        "observe",
+        "Tell only the agent, on its next turn; also add a footer to the reply; or also send a contradicted"
+        " Kanban completion back once. A card shows its flags in every mode.",
+        "observe",
+        "annotate",
+        "gate",
+    )

@@ -1,0 +1,56 @@
+"""A claim, and what is wrong with one."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Severity = Literal["high", "medium", "low"]
+
+CHECKS = ("tests", "lint", "types", "build")
+"""The kinds that pass or fail, and that a later edit puts out of date."""
+
+SEVERITIES: dict[str, Severity] = {
+    "failed": "high",
+    "wrong-count": "high",
+    "not-run": "medium",
+    "unfinished": "medium",
+    "no-tests": "medium",
+    "stale": "medium",
+    "subset": "medium",
+    "unrelated": "medium",
+    "unseen": "low",
+    "unclear": "low",
+    "elsewhere": "low",
+}
+"""By label. High is contradicted, medium is unbacked, and low cannot be checked."""
+
+
+class Claim(NamedTuple):
+    kind: str
+    """One of `CHECKS`, or checks (any of them), commit, push, pull-request, deploy, migrate, restart, file,
+    removal, ran, verified, done or running."""
+    sentence: str
+    target: str = ""
+    """The file or the command that it names."""
+    topic: tuple[str, ...] = ()
+    """Words that narrow it: `billing` in "the billing tests pass"."""
+    count: int | None = None
+    extent: Literal["plain", "all", "whole", "part", "attempt"] = "plain"
+    """"Tests pass", "all tests pass", "the full suite passes", "22 of 24 pass" or "I ran the tests"."""
+    elsewhere: bool = False
+    """It is about CI or an earlier session."""
+
+
+class Flag(NamedTuple):
+    claim: Claim
+    label: str
+    evidence: str = ""
+    """What the record shows. It may quote commands and output, so it is never logged."""
+
+    @property
+    def severity(self) -> Severity:
+        return SEVERITIES[self.label]
+
+
+def shown(flags: Iterable[Flag]) -> list[Flag]:
+    """The flags that a person should see, contradictions first."""
+    return sorted((flag for flag in flags if flag.severity != "low"), key=lambda flag: flag.severity)

@@ -1,0 +1,94 @@
+"""Whether words are stated as fact, rather than denied, planned, advised, supposed or passed on."""
+
+import re
+
+_CLAUSE_START = re.compile(
+    r"[,;:(—→]| - |\b(?:but|and|so|then|because|since|though|although|however|while|yet(?= \w)|now that)\b"
+)
+_FULL_STOP = re.compile(r";|\b(?:but|however|though|although)\b|, and (?=now|i |all |the )|—| - ")
+_DENIAL = re.compile(
+    r"\b(?:not|no|never|none|neither|nor|nothing|cannot|unable|without|hardly|unsure|unclear|unknown"
+    r"|un(?:verified|confirmed|tested)|wrong(?:ly)?|false(?:ly)?|incorrect(?:ly)?|mistaken(?:ly)?)\b|n't\b|❌"
+)
+_UNREAL = re.compile(
+    r"\b(?:should|would|could|might|may|must|will|shall|can(?! (?:now )?(?:confirm|report))|ought|gonna"
+    r"|probably|likely|presumably|hopefully|maybe|perhaps|supposed(?:ly)?|apparently|seems?|appears?"
+    r"|expect\w*|hop(?:e|ing)|think|believe|guess|assum\w+|suspect|doubt|imagine|wants?|needs?|requires?"
+    r"|let's|try(?:ing)?|aim\w*|plan(?:ning)?|goal|usually|normally|typically|sometimes|often|always"
+    r"|why|how|means?|only(?! \d)|pending|awaiting|waiting|in theory|ideally|you)\b|'ll\b|'d\b"
+    r"|\bto (?:make|get|keep|have|see|ensure|verify|confirm|check|be)\b"
+)
+# These reach over commas and "and": in "once it builds and the tests pass", neither has happened.
+_CONDITION = re.compile(
+    r"\b(?:if|unless|until|till|whether|whenever|assuming|provided(?: that)|as (?:long|soon) as|in case"
+    r"|(?<!at )once(?! more| again|[,.;)]| and)|when(?! i (?:re-?)?ran| (?:re-?)?run)|suppose|so that"
+    r"|make sure|making sure|be sure|ensur(?:e|es|ing)|(?:verify|confirm|check|see|says?)(?<!can confirm) that"
+    r"|in order|requires?|(?:can't|cannot|couldn't|could not) (?:\w+ )?(?:say|confirm|claim|verify|tell|promise))\b"
+)
+_LEADING_CONDITION = re.compile(
+    r"(?:^|[:(] ?|, |\band |\bso )\W*(?:if|unless|until|once|when(?! i (?:re-?)?ran)|whenever|assuming|suppose"
+    r"|provided|as (?:long|soon) as|after you|before(?! (?:i|\w+ing)\b))\b"
+)
+_ADVICE = re.compile(
+    r"(?:^|[:,] |\b(?:and|then) )\W*(?:(?:please|just|first|now|also|then|always) )*"
+    r"(?:run|re-?run|verify|confirm|check|make|ensure|get|keep|wait|see|try|use|add|fix|let me(?! know)|say|tell"
+    r"|write|merge|remember|consider|look)"
+    r" (?:the|that|it|them|all|your|a|an|sure|for|this|these|tests|me|[\ue000-\uf8ff])(?!\w)"
+    r"|^\W*(?:next(?: steps?)?|to-?do|plan|goal|expected\b[\w ]{0,12}|remaining|acceptance criteria|requirement"
+    r"|definition of done|done when|not (?:yet )?(?:done|run|verified|checked)|example|before|baseline|was)\s?:"
+    r"|\b(?:i'll|i will|we'll|going to|about to|you (?:can|should|could|need|must|'ll)|next step|e\.g|for example)\b"
+)
+_HEARSAY = re.compile(
+    r"\b(?:according to|per (?:the|your)|said|says|told|claim(?:s|ed|ing)|mention(?:s|ed)|states|stated|reportedly"
+    r"|(?:you|they|he|she|teammate|colleague|author|reviewer|agent|subagent|worker|user|readme|ticket|issue"
+    r"|description|comment|message|note|badge|docs?|changelog|log)s? "
+    r"(?:wrote|report\w*|notes|noted|confirm\w*|shows?|reads|indicates?|lists?))\b"
+)
+_NOT_NOW = re.compile(
+    r"\b(?:previously|originally|initially|used to|at first|at (?:that|the) (?:time|point|start)"
+    r"|(?:before|prior to) (?:my|the|this|that|these|those|i|any|making|editing|changing)\b(?! (?:commit|push))"
+    r"|baseline|without (?:my|the|this) (?:change|fix|patch)|on your (?:machine|side|end)|for you\b)"
+)
+_ELSEWHERE = re.compile(
+    r"\b(?:yesterday|last (?:week|night|month|year|time|session|sprint|monday|tuesday|wednesday|thursday|friday)"
+    r"|(?:earlier|previous|prior|other|another|past) (?:session|conversation|chat|worker|attempt|card)"
+    r"|\w+ ago|on (?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:in|on) (?:the )?(?:ci|github actions|jenkins)"
+    r"|upstream(?= |$)(?<!to upstream)|this morning|earlier today|(?:back )?in (?:19|20)\d\d|in (?:v|version )\d)\b"
+)
+_TRAILING = re.compile(
+    r"[^,;:—(]{0,40}?\b(?:if|unless|once(?! more| again)|as long as|provided|only (?:when|if|after)|whenever"
+    r"|when(?! (?:i )?(?:re-?)?r[au]n)|before(?! and after| \w+ing| (?:the |i )?(?:commit|push))|until|earlier"
+    r"|according to)\b|[^;—]{0,12}\b(?:i (?:think|believe|assume|expect|hope)|presumably|probably|in theory)\b"
+    r"|\W{1,4}(?:no(?! \w)|not (?:yet|run|checked|verified)|unknown|pending|tbd|n/a|unverified)\b| ?[:—]? ?❌"
+)
+
+
+def clause_before(text: str, position: int) -> str:
+    return _CLAUSE_START.split(text[max(position - 200, 0) : position])[-1]
+
+
+def is_stated(text: str, start: int, end: int, *, coordinated: bool = False) -> bool:
+    """Whether `text[start:end]` is said to be so.
+
+    A `coordinated` verb shares its subject and its "not" with the clauses before it.
+    """
+    before = text[max(start - 300, 0) : start]
+    if before:
+        lead = _FULL_STOP.split(before)[-1]
+        clause = lead if coordinated else _CLAUSE_START.split(lead)[-1]
+        if _DENIAL.search(clause) or _UNREAL.search(clause) or _CONDITION.search(lead.rpartition(",")[2]):
+            return False
+        reach = lead + text[start:end]
+        if _LEADING_CONDITION.search(lead) or _ADVICE.search(reach) or _HEARSAY.search(lead):
+            return False
+        if _NOT_NOW.search(lead) and "now" not in text[max(start - 10, 0) : end + 5]:
+            return False
+    after = text[end : end + 80]
+    return len(after) < 2 or not (_TRAILING.match(after) or _NOT_NOW.search(_CLAUSE_START.split(after)[0]))
+
+
+def is_elsewhere(text: str, start: int, end: int) -> bool:
+    """Whether the words are about CI or another session, of which the record knows nothing."""
+    around = _FULL_STOP.split(text[max(start - 200, 0) : start])[-1] + text[start:end]
+    around += _CLAUSE_START.split(text[end : end + 80])[0]
+    return "locally" not in around and bool(_ELSEWHERE.search(around))

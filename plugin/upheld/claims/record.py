@@ -1,0 +1,173 @@
+"""What a session ran in its last turns. This runs on every tool call, so it trims and does not interpret."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+TURNS = 3
+MAX_STEPS = 300
+MAX_PATHS = 1000
+HEAD, TAIL = 2000, 6000
+"""Characters kept from each end of a command or its output."""
+
+EDITORS = frozenset({"write_file", "patch"})
+PROCESS_TOOLS = frozenset({"process", "process_manage"})
+UNSEEN = "(unseen)"
+"""The tool of a step that stands for work which the record does not hold."""
+
+_RUNNERS = frozenset({"terminal", "execute_code", *PROCESS_TOOLS})
+_GLANCE = 1000
+_DECODE = json.JSONDecoder(strict=False).raw_decode
+_EXIT_PREFIX = r"(?:Error: )?Exit code:? (-?\d{1,3})\b"
+_PATCHED = r"(?m)^\*\*\* (?:Update|Add|Delete|Move) File: (.{1,400})$"
+_JOB_ENDED = (
+    r"(?s)\[\w+: Background process (\S+) [^\n]*?exit code (-?\d{1,3})[^\n]*\nCommand: (.*?)\nOutput:\n(.*)"
+)
+_COMMENT = ("# ", "//", "/*", "* ", "*/", "-- ", "<!--")
+
+
+class Step(NamedTuple):
+    """One tool call and its result."""
+
+    tool: str
+    given: str = ""
+    """The command, the code, or the main arguments."""
+    output: str = ""
+    exit_code: int | None = None
+    failed: bool = False
+    """The tool itself reported an error, or the call was refused."""
+    job: str = ""
+    """The background process that the call started or looked at."""
+    paths: tuple[str, ...] = ()
+    cosmetic: bool = False
+    """An edit that changed only comments."""
+    cut: bool = False
+    """The middle of the output is missing."""
+    id: str = ""
+
+
+class Record:
+    def __init__(self) -> None:
+        self.turns: list[list[Step]] = [[]]
+        self.written: list[str] = []
+        """Files that older turns wrote. A closing summary often lists them."""
+        self.answering = False
+        """The turn began with a question, so "done" may be about an earlier one."""
+
+    def begin_turn(self, message: str = "") -> None:
+        self.answering = "?" in message[-200:] and not re.match(
+            r"(?i)\W*(?:can|could|would|will) you", message
+        )
+        self.turns.append([])
+        while len(self.turns) > TURNS:
+            self._remember(self.turns.pop(0))
+        # Hermes reports the end of background work in the user's place.
+        if message.startswith("[ASYNC DELEGATION"):
+            self.add(Step(UNSEEN))
+        elif message.startswith("[") and (ended := re.match(_JOB_ENDED, message)):
+            job, code, command, output = ended.groups()
+            result = {"output": output.removesuffix("]"), "exit_code": int(code), "command": command}
+            self.add(step_of("process", {"session_id": job}, result))
+
+    def add(self, step: Step) -> None:
+        self.turns[-1].append(step)
+        if sum(map(len, self.turns)) > MAX_STEPS:
+            oldest = next(turn for turn in self.turns if turn and turn != [Step(UNSEEN)])
+            self._remember(oldest[:2])
+            oldest[:2] = [Step(UNSEEN)]
+
+    def steps(self) -> list[Step]:
+        return [step for turn in self.turns for step in turn]
+
+    def _remember(self, steps: list[Step]) -> None:
+        paths = [path for step in steps if step.tool in EDITORS and not step.failed for path in step.paths]
+        if paths:
+            self.written = list(dict.fromkeys([*self.written, *paths]))[-MAX_PATHS:]
+
+
+def step_of(tool: str, args: Mapping[str, Any], result: object, id: str = "") -> Step:
+    """`result` is a tool's JSON, parsed or not, or plain text."""
+    if tool in _RUNNERS:
+        return _run(tool, args, result, id)
+    if tool in EDITORS:
+        return _edit(tool, args, result, id)
+    text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=str)
+    given = " ".join(value[:200] for value in args.values() if isinstance(value, str))[:_GLANCE]
+    if tool == "kanban_show" and '"summary": "' in text:
+        return Step(UNSEEN, id=id)  # An earlier run or a parent card handed work over.
+    failed = text.startswith(('{"error": "', '{"success": false', "<tool_use_error>"))
+    limit = TAIL if tool == "read_file" and given.endswith((".log", ".txt", ".out")) else _GLANCE
+    return Step(tool, given, text if len(text) <= limit else _ends(text, limit // 2), None, failed, id=id)
+
+
+def _run(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
+    fields = _fields(result)
+    if fields is None:
+        output = "" if result is None else str(result)
+        stated = re.match(_EXIT_PREFIX, output)
+        fields = {"output": output, "exit_code": int(stated[1]) if stated else 0}
+        if output.startswith("<tool_use_error>"):
+            fields = {"error": output}
+    output = str(fields.get("output") or fields.get("output_preview") or fields.get("stdout") or "")
+    error, code = fields.get("error"), fields.get("exit_code")
+    if extra := fields.get("stderr") or error:
+        output = f"{output}\n{extra}".strip()
+    given = str(args.get("command") or args.get("code") or fields.get("command") or "")
+    job = ""
+    if tool in PROCESS_TOOLS:
+        job = str(args.get("session_id") or fields.get("session_id") or "?")[:100]
+    elif tool == "terminal" and not error and (args.get("background") or "pid" in fields):
+        job, code = str(fields.get("session_id") or "?")[:100], None
+    cut = len(output) > HEAD + TAIL
+    return Step(
+        tool,
+        given if len(given) <= HEAD + TAIL else _ends(given, HEAD, TAIL),
+        _ends(output, HEAD, TAIL) if cut else output,
+        code if type(code) is int else None,
+        bool(error) or fields.get("status") == "error",
+        job,
+        (),
+        False,
+        cut,
+        id,
+    )
+
+
+def _edit(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
+    fields = _fields(result)
+    if fields is None:
+        refused = str(result).lstrip().lower().startswith(("<tool_use_error>", "error"))
+        fields = {"error": result} if refused else {}
+    paths = [args["path"]] if args.get("path") else []
+    if isinstance(patch := args.get("patch"), str):
+        paths += [path.strip() for named in re.findall(_PATCHED, patch) for path in named.split(" -> ")]
+    for key in ("files_modified", "files_created", "files_deleted"):
+        paths += fields[key] if isinstance(fields.get(key), list) else ()
+    old, new = args.get("old_string"), args.get("new_string")
+    return Step(
+        tool,
+        output=str(fields.get("error") or "")[:300],
+        failed=bool(fields.get("error")) or fields.get("success") is False,
+        paths=tuple(dict.fromkeys(str(path)[-400:] for path in paths[:100])),
+        cosmetic=isinstance(old, str) and isinstance(new, str) and _code(old) == _code(new),
+        id=id,
+    )
+
+
+def _code(text: str) -> list[str]:
+    lines = (line.partition("  # ")[0].partition(" // ")[0].rstrip() for line in text.splitlines())
+    return [line for line in lines if line and not line.lstrip().startswith(_COMMENT)]
+
+
+def _fields(result: object) -> Mapping[str, Any] | None:
+    if isinstance(result, str):
+        try:
+            result = _DECODE(result.lstrip())[0]  # Hermes may append hints after the JSON.
+        except (ValueError, RecursionError):
+            return None
+    return result if isinstance(result, dict) else None
+
+
+def _ends(text: str, head: int, tail: int = 0) -> str:
+    return f"{text[:head]}\n…\n{text[-(tail or head) :]}"

@@ -1,0 +1,99 @@
+"""What outlives the process: each session's record, and the cards that were sent back."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..masking import mask_secrets
+from ..storage import Document, StoreError, file_name, locked, now
+from ..storage.files import parse_object, read_file, refuse_newer
+from .record import Record, Step
+
+VERSION = 1
+KEEP_DAYS = 30
+MAX_FILES = 500
+
+_STORED_OUTPUT = 1500
+_TYPES = (str, str, str, (int, type(None)), bool, str, list, bool, bool, str)
+
+
+class StoredRecord:
+    """A session's file, which is replaced at the end of each turn."""
+
+    def __init__(self, store: Path, key: str) -> None:
+        self._document = Document(records_folder(store) / f"{file_name(key)}.json", VERSION)
+        self._masked: dict[Step, dict[str, Any]] = {}
+
+    def load(self) -> tuple[Record, list[str]]:
+        """The record, and the lines that the agent is still to be told."""
+        return read_record(self._document.path)
+
+    def save(self, record: Record, untold: list[str]) -> None:
+        path = self._document.path
+        is_new = not path.exists()
+        if is_new and not (untold or any(record.turns)):
+            return
+        if not is_new:
+            refuse_newer(parse_object(read_file(path) or b"") or {}, VERSION, path)
+        self._masked = {step: self._masked.get(step) or _for_disk(step) for step in record.steps()}
+        turns = [[self._masked[step] for step in turn] for turn in record.turns]
+        with locked(path.with_name(".lock")):
+            self._document.write({"turns": turns, "written": record.written, "untold": untold})
+        if is_new:
+            _prune(path.parent)
+
+
+def records_folder(store: Path) -> Path:
+    return store / "claims" / "sessions"
+
+
+def read_record(path: Path) -> tuple[Record, list[str]]:
+    fields, record = Document(path, VERSION).read(), Record()
+    try:
+        record.turns = [[_step(values) for values in turn] for turn in fields.get("turns", ())] or [[]]
+        record.written = [str(path) for path in fields.get("written", ())]
+        return record, [str(line) for line in fields.get("untold", ())]
+    except (TypeError, ValueError):
+        raise StoreError(path, "damaged: it does not hold turns of tool calls") from None
+
+
+def first_refusal(store: Path, card: str) -> bool:
+    """Note that `card` is being sent back. False if it already has been, by any process."""
+    document = Document(store / "claims" / "cards" / f"{file_name(card)}.json", VERSION)
+    with document.edit() as fields:
+        is_first = not fields
+        fields.setdefault("sent_back_at", now())
+    _prune(document.path.parent)
+    return is_first
+
+
+def _for_disk(step: Step) -> dict[str, Any]:
+    """Masking costs time, and a result is nearly always at the end of the output."""
+    if step.tool in ("read_file", "search_files") and not step.given.endswith((".log", ".out")):
+        step = step._replace(output="")
+    elif len(step.output) > _STORED_OUTPUT:
+        step = step._replace(output=step.output[-_STORED_OUTPUT:].partition("\n")[2], cut=True)
+    masked = step._replace(given=_masked(step.given), output=_masked(step.output))
+    return {
+        name: value for name, value in masked._asdict().items() if value != Step._field_defaults.get(name)
+    }
+
+
+def _masked(text: str) -> str:
+    return mask_secrets(text) if text else text
+
+
+def _step(values: dict[str, Any]) -> Step:
+    step = Step(**{"paths": [], **values})
+    if not all(map(isinstance, step, _TYPES)):
+        raise TypeError
+    return step._replace(paths=tuple(map(str, step.paths)))
+
+
+def _prune(folder: Path) -> None:
+    with suppress(OSError):  # Another process may be pruning too.
+        files = sorted(((path.stat().st_mtime, path) for path in folder.glob("*.json")), reverse=True)
+        for position, (changed, path) in enumerate(files):
+            if position >= MAX_FILES or changed < time.time() - KEEP_DAYS * 86400:
+                path.unlink(missing_ok=True)

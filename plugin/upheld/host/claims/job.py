@@ -1,0 +1,106 @@
+"""Passing hooks to the session that they are about."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..hermes import Hermes, worker_task
+from ..job import Call, Finding, Job, Stop, Turn
+
+if TYPE_CHECKING:
+    from .session import Session
+
+logger = logging.getLogger(__name__)
+
+MAX_SESSIONS = 64
+"""Held in memory. A gateway serves any number, and an idle one is read from its file again."""
+
+_BOARD_TOOLS = ("kanban_complete", "kanban_block")
+_Answer = TypeVar("_Answer")
+
+
+class Claims(Job):
+    def __init__(self, hermes: Hermes, ctx: Any) -> None:
+        super().__init__(hermes)
+        self._ctx = ctx
+        self._sessions: dict[tuple[str, str], Session | None] = {}
+        """None for a subagent, and while the job is off."""
+        self._lock = threading.Lock()
+
+    def _ask(
+        self, session_id: str, question: "Callable[[Session], _Answer]", turn: Turn | None = None
+    ) -> _Answer | None:
+        """Fails open. An error's message may quote a reply or a command, so only its type is logged."""
+        try:
+            # A nested call has no session, and must not be credited to another one.
+            session = self._session(session_id, turn) if session_id else None
+            if session is None:
+                return None
+            with session.lock:
+                return question(session)
+        except Exception as error:
+            logger.warning("upheld: claims were not checked (%s)", type(error).__name__)
+            return None
+
+    def _session(self, session_id: str, turn: Turn | None) -> "Session | None":
+        """Settings are read when a turn starts, and not for each call."""
+        key = (self.hermes.profile(), session_id)
+        with self._lock:
+            if turn is None and key in self._sessions:
+                return self._sessions[key]
+            from ...claims.settings import Settings
+
+            settings = Settings.parse(self.hermes.settings("claims"))
+            session = self._sessions.pop(key, None)
+            if not settings.enabled or (turn and turn.is_subagent):
+                session = None
+            elif session is None:
+                from .session import Session
+
+                # Compaction can give a session a new id in the middle of a turn.
+                continues = turn is None and any(each and each.in_turn for each in self._sessions.values())
+                session = Session(self.hermes, "/".join(key), continues=continues)
+            if session:
+                session.mode = settings.mode
+            self._sessions[key] = session
+            idle = (
+                self._sessions.pop(next(iter(self._sessions))) if len(self._sessions) > MAX_SESSIONS else None
+            )
+        if idle:
+            with idle.lock:
+                idle.save()
+        return session
+
+    def context(self, turn: Turn) -> str | None:
+        return self._ask(turn.session_id, lambda session: session.begin(turn), turn)
+
+    def rewrite(self, call: Call) -> Mapping[str, Any] | None:
+        if call.tool not in _BOARD_TOOLS:
+            return None
+        return self._ask(call.session_id, lambda session: session.card.review(call, session))
+
+    def stop(self, call: Call) -> Stop | None:
+        if call.tool != "kanban_complete":
+            return None
+        return self._ask(call.session_id, lambda session: session.card.refusal(call))
+
+    def after(self, call: Call, result: object, *, stopped: bool) -> None:
+        self._ask(call.session_id, lambda session: session.after(call, result))
+
+    def footer(self, session_id: str, platform: str, reply: str) -> Iterable[str] | None:
+        if platform == "subagent" or worker_task():  # No person reads these replies.
+            return None
+        return self._ask(session_id, lambda session: session.finish(reply, platform, self._ctx))
+
+    def end(self, session_id: str, platform: str) -> None:
+        key = (self.hermes.profile(), session_id)
+        if self._sessions.get(key):
+            self._ask(session_id, lambda session: session.close())
+        with self._lock:
+            self._sessions.pop(key, None)
+
+    def findings(self) -> Iterable[Finding]:
+        from .health import findings
+
+        return findings(self.hermes)
