@@ -22,7 +22,11 @@ _OUTCOMES = {
     "pass": ("Nothing related", plots.GREY),
 }
 _SESSION_SUITES = {
-    "guards": ("Guards", "Tool calls that a rule would have caught.", "Rule"),
+    "guards": (
+        "Guards",
+        "Tool calls that a rule would have caught; “allow” is one that could not be judged.",
+        "Rule",
+    ),
     "claims": ("Claims", "What the claim checker would have said about the agent's replies.", "Claim"),
 }
 

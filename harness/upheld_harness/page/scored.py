@@ -10,7 +10,7 @@ from ..match.scores import counted, curve
 from ..match.tables import LEGEND, grouped
 from ..runs import Row, Run
 from . import plots
-from .cases import OURS
+from .cases import OURS, verdict
 from .parts import Headline, Plot, Section, cases_link, table_from
 
 
@@ -36,6 +36,7 @@ def _section(suite: str, corpus: str, systems: Mapping[str, Sequence[Row]]) -> S
     else:
         scores, kinds = labelled.scores_table(suite, systems), labelled.kinds_table(systems)
         drawn.append(_labels(first, rows))
+    to_wrong = cases_link(f"See what {first} got wrong", corpus=corpus, system=first, verdict="wrong")
     left_out = len(rows) - len(counted(rows))
     return Section(
         corpus,
@@ -48,7 +49,7 @@ def _section(suite: str, corpus: str, systems: Mapping[str, Sequence[Row]]) -> S
             table_from(scores),
             *([table_from(kinds, "By kind")] if any(r["kind"] for r in rows) else []),
         ],
-        links=[cases_link(f"See what {first} got wrong", corpus=corpus, system=first, verdict="wrong")],
+        links=[to_wrong] if any(verdict(row) == "wrong" for row in rows) else [],
     )
 
 
