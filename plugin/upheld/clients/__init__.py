@@ -5,7 +5,7 @@ Nothing is imported here, because every turn reads `settings` whether or not the
     library.Library             the folder; its `catalog()` lists the records
     lookup.find, resolve        a name to records, and to exactly one
     binding.by_folder, by_name, by_card      what a session or a card is bound to
-    sessions.Sessions           the stored bindings
+    turns.Conversation          one session, turn by turn, over the stored `sessions.Sessions`
     create.create, update.update             the two writes
     views.overview, record_view, doctor.examine      for pages and commands; they only read
     errors.NotebookError        what all of these raise

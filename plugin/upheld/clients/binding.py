@@ -67,7 +67,7 @@ def by_name(
 def by_folder(catalog: Catalog, folder: Path | None) -> Binding:
     """Bound if exactly one active project lists `folder` or a folder above it."""
     if folder is None:
-        return Binding("unbound", "this session has no folder of its own")
+        return Binding("unbound", "no folder is known for this session")
     return _by_claims(catalog, catalog.claims_on(folder))
 
 

@@ -149,7 +149,7 @@ def read_front_matter(lines: Sequence[str]) -> FrontMatter | None:
     if opening is None or lines[opening].rstrip() != "---":
         return None
     properties: dict[str, Property] = {}
-    errors = []
+    errors: list[FrontMatterError] = []
     last: Property | None = None
     for index in range(opening + 1, len(lines)):
         line = lines[index]

@@ -128,7 +128,7 @@ def of_kind(catalog: Catalog, kind: str) -> list[Entry]:
 
 
 def resolve(catalog: Catalog, text: str, kind: str | None = None, *, client: str | None = None) -> Entry:
-    """The one sound record that `text` names. Without a `kind`, an id is tried, then clients, then projects."""
+    """The one sound record that `text` names. Ids are tried first, then clients, then projects."""
     pools = [of_kind(catalog, each) for each in ([kind] if kind else ["client", "project"])]
     everything = list(dict.fromkeys(entry for pool in pools for entry in pool))
     own = [entry for entry in everything if entry.client == client]

@@ -1,7 +1,7 @@
 """Keeping a catalog true to the disk, which people edit behind our back, without reading it all each time."""
 
 # Paths are strings here: building a Path takes longer than the `stat` that it is wanted for.
-# ruff: noqa: PTH
+# ruff: noqa: PTH118
 
 import os
 import stat
@@ -15,7 +15,7 @@ from ..storage.files import read_file
 from .catalog import Catalog, Identity, Skipped, identity, local_folder
 from .record import MAX_BYTES, Entry, parse_record
 
-GLANCE = 400
+GLANCE = 250
 """How many files and folders a glance checks. A smaller library is checked whole."""
 MAX_DEPTH = 64
 

@@ -21,7 +21,7 @@ def bound_client(hermes: Hermes, session_id: str) -> str | None:
     """The session's client as of its latest turn or choice. In a worker and its subagents, the card's."""
     with suppress(NotebookError, OSError):
         if worker_task():
-            return worker_binding(locate(hermes)).client_id
+            return worker_binding(hermes, locate(hermes)).client_id
         _, session = open_sessions(hermes).owner(session_id)
         if session and session.state == "bound":
             root = locate(hermes).root
@@ -55,16 +55,16 @@ def session_binding(hermes: Hermes, session_id: str) -> dict[str, object]:
     return session_view(library, open_sessions(hermes).owner(session_id)[1])
 
 
-def worker_binding(place: Place) -> "Binding":
-    card = (os.environ.get(name) for name in ("HERMES_KANBAN_WORKSPACE", "HERMES_TENANT"))
-    return _settled(place.root, place.settings.auto_bind, worker_task(), *card)
+def worker_binding(hermes: Hermes, place: Place) -> "Binding":
+    """Decided once for a worker, so that it cannot shed its client's rules by editing the library."""
+    workspace, tenant = os.environ.get("HERMES_KANBAN_WORKSPACE"), os.environ.get("HERMES_TENANT")
+    return _settled(hermes, worker_task(), place.root, place.settings.auto_bind, workspace, tenant)
 
 
 @lru_cache(maxsize=32)
 def _settled(
-    root: Path, auto_bind: bool, task: str | None, workspace: str | None, tenant: str | None
+    hermes: Hermes, task: str | None, root: Path, auto_bind: bool, workspace: str | None, tenant: str | None
 ) -> "Binding":
-    """Decided once for a worker, so that it cannot shed its client's rules by editing the library."""
     return _card_binding(Place(Settings(auto_bind=auto_bind), root, False), workspace, tenant)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...clients.errors import NotebookError
 from ...clients.settings import Settings
@@ -38,11 +38,16 @@ class Place(NamedTuple):
         raise NotebookError("library_missing", message, reason="root_not_found")
 
 
+def hermes_config() -> Mapping[str, Any]:
+    """All of it: a plugin's own accessor cannot see another plugin's settings."""
+    config: Mapping[str, Any] = import_module("hermes_cli.config").load_config_readonly()
+    return config
+
+
 def read_settings(hermes: Hermes) -> Settings:
     """Ours, over any that the Engagements plugin was given."""
     own = hermes.settings("clients")
-    config = import_module("hermes_cli.config").load_config_readonly()
-    theirs = dig(config, "plugins", "entries", "engagements", "settings")
+    theirs = dig(hermes_config(), "plugins", "entries", "engagements", "settings")
     if isinstance(theirs, Mapping) and (own is None or isinstance(own, Mapping)):
         given = {name: value for name, value in (own or {}).items() if value not in (None, "")}
         own = {name: theirs[name] for name in _INHERITED if name in theirs} | given
@@ -60,14 +65,14 @@ def locate(hermes: Hermes) -> Place:
     if problem := settings.invalid.get("library_root") or settings.invalid.get("enabled"):
         raise _unusable(problem)
     if settings.library_root:
-        return Place(settings, absolute_root(settings.library_root), False)
+        return Place(settings, _absolute_root(settings.library_root), False)
     inherited = _profile_home(hermes).joinpath("plugin-data", "engagements", "library")
     if inherited.is_dir():
         return Place(settings, inherited, False)
     return Place(settings, hermes.store().joinpath("clients", "library"), True)
 
 
-def absolute_root(written: str) -> Path:
+def _absolute_root(written: str) -> Path:
     try:
         root = Path(written).expanduser()
     except (RuntimeError, ValueError):  # An unknown user after `~`.
