@@ -1,4 +1,7 @@
-"""Keep Kanban workers and delegated children from changing the rulings that bind them.
+"""Keep a model from changing what binds it.
+
+A Kanban worker or a delegated child is kept out of the whole store. In a chat the model may look after rulings
+for the person, but it cannot loosen a rule or pass a task.
 
 This is cooperative, not a sandbox. It reads the text of a tool call and stops a model that takes the
 obvious route. A script file, a path put together at run time, a tool on another machine or a race with a
@@ -18,26 +21,40 @@ from typing import TYPE_CHECKING, cast
 if TYPE_CHECKING:
     from .shell import Command
 
-__all__ = ["inspects", "refusal"]
+__all__ = ["inspects", "refusal", "rules_refusal"]
 
 _PROCESS_TOOLS = ("process", "process_manage")
 _TOOLS = frozenset({"write_file", "patch", "terminal", "execute_code", *_PROCESS_TOOLS})
 _DESTINATIONS = ("output_path", "save_path", "destination", "dest_path")
 _MARKERS = frozenset({"HERMES_KANBAN_TASK", "HERMES_DELEGATED_CHILD_CONTEXT"})
 _READ_ONLY = frozenset({"list", "show", "cited-by", "verify", "stats", "test", "inbox", "search", "export"})
+_RULES_READ_ONLY = frozenset({"status", "log", "test"})
+_LOOKING = frozenset({"cd", "cat", "ls", "head", "tail", "grep", "rg", "jq", "wc", "stat", "du", "diff"})
+_SWITCHES_OFF = frozenset({"disable", "remove", "rm", "uninstall"})
+_RULE_SETTINGS = re.compile(
+    r"plugins(?:\.(?:enabled|disabled|entries(?:\.upheld(?:\.settings(?:\.corrections\b.*)?)?)?))?"
+)
+_SLASH_WRITE = re.compile(
+    r"^/(?:trust (?!log|test|status|list)\w|verify (?!list|run)\S|teach \S)", re.MULTILINE
+)
 _VALUED_FLAGS = frozenset(
     {"-p", "--profile", "-m", "--model", "--provider", "-t", "--toolsets", "-s", "--skills"}
     | {"-r", "--resume", "-c", "--continue", "-z", "--oneshot", "--usage-file", "--board"}
 )
 
-_STORE = "this call reaches into the rulings store"
-_PARENT = "this would remove, move or overwrite a folder that holds the rulings store"
+_STORE = "this call reaches into the store of rulings and rules"
+_PARENT = "this would remove, move or overwrite a folder that holds the store"
 _WRITE_COMMAND = "workers and delegated agents cannot add, retire or repair rulings"
+_RULE_COMMAND = "only the user can change rules, verifiers or their settings"
 _MARKER = "this clears or overrides the variables that mark this session as a worker"
 _OPAQUE = "the strict guard does not let workers run code or write to a process; use `terminal`"
 _ADVICE = (
     "Only a person changes rulings. If one should change, ask through the board (kanban_block or "
     "kanban_comment) or tell whoever delegated this work. To read them, run `hermes precedent list`."
+)
+_RULES_ADVICE = (
+    "If a rule or a task should change, tell the user, who has /trust and /verify. To add one, call "
+    "trust_ladder_learn or trust_ladder_task. To read them, run `hermes trust-ladder status`."
 )
 
 _PATCH_HEADER = re.compile(r"^\*\*\*[ \t]*(Update|Add|Delete|Move)[ \t]+File:(.+)", re.MULTILINE)
@@ -47,7 +64,13 @@ _HERMES_HOME = re.compile(r"\.hermes\b|hermes_?(?:home|root)", re.IGNORECASE)
 _REMOVAL_IN_CODE = re.compile(
     r"""\b(?:rmtree|rename|move|rmSync|rm_rf)\((?:[\w.]{1,30}\(){0,3}['"]([^'"\n]{1,300})['"]\)*[,)]"""
 )
-_WRITE_IN_CODE = re.compile(r"""hermes(?s:.{1,200}?)\bprecedent[\s'",]{1,40}(?:add|retire|repair)\b""")
+_WRITE_IN_CODE = re.compile(
+    r"""hermes(?s:.{1,200}?)\bprecedent[\s'",]{1,40}(?:add|retire|repair|answer|harvest)\b"""
+)
+_RULE_WRITE_IN_CODE = re.compile(
+    r"""hermes(?s:.{1,200}?)\b(?:upheld[\s'",]{1,40}import"""
+    r"""|trust-ladder[\s'",]{1,40}(?:teach|disable|enable|remove|observe|enforce|repair))\b"""
+)
 _ANY_MARKER = f"(?:{'|'.join(_MARKERS)})"
 _MARKER_IN_CODE = re.compile(
     rf"""\b(?:pop|unsetenv|putenv|unset|del|delete|env -u)\b[\w.( \['"]{{1,30}}{_ANY_MARKER}"""
@@ -81,19 +104,39 @@ def refusal(
         reason: str | None = _OPAQUE
     else:
         reason = next(_Inspection(store, cwd, home, env).objections(tool, args), None)
-    return f"Refused by Upheld: {reason}. {_ADVICE}" if reason else None
+    advice = _RULES_ADVICE if reason == _RULE_COMMAND else _ADVICE
+    return f"Refused by Upheld: {reason}. {advice}" if reason else None
+
+
+def rules_refusal(
+    tool: str,
+    args: Mapping[str, object],
+    *,
+    store: Path,
+    cwd: Path | None,
+    home: Path,
+    env: Mapping[str, str],
+) -> str | None:
+    """The same for any session, about rules and tasks alone. Their files may be read."""
+    if not inspects(tool, args):
+        return None
+    reason = next(_Inspection(store, cwd, home, env, only_rules=True).objections(tool, args), None)
+    return f"Refused by Upheld: {reason}. {_RULES_ADVICE}" if reason else None
 
 
 class _Inspection:
     """One call's reading. Its methods yield reasons to refuse, and only the first is used."""
 
-    def __init__(self, store: Path, cwd: Path | None, home: Path, env: Mapping[str, str]) -> None:
-        # Imported here so that sessions which are not workers never pay for the scanner.
+    def __init__(
+        self, store: Path, cwd: Path | None, home: Path, env: Mapping[str, str], *, only_rules: bool = False
+    ) -> None:
+        # Imported here so that a session with nothing to protect never pays for the scanner.
         from . import shell
 
         self._shell = shell
-        self._store = shell.Folder(store)
-        self._tail = f"{store.parent.name}/{store.name}"
+        self._only_rules = only_rules
+        self._store = shell.Folder(store / "corrections" if only_rules else store)
+        self._tail = f"{store.parent.name}/{store.name}" + "/corrections" * only_rules
         self._cwd = str(cwd) if cwd else None
         self._assigned = {"HOME": str(home), "HERMES_HOME": env.get("HERMES_HOME") or str(store.parents[1])}
         self._variables = ChainMap(self._assigned, cast("dict[str, str]", env))
@@ -135,20 +178,23 @@ class _Inspection:
             yield _STORE
 
     def _command(self, command: Command) -> Iterator[str]:
-        if not _MARKERS.isdisjoint((*command.unsets, *dict(command.assignments))):
-            yield _MARKER
         hermes_args = _hermes_arguments(command)
-        if hermes_args is not None:
-            if _changes_rulings(hermes_args):
+        words = _subcommand(hermes_args or ())
+        if hermes_args is not None and (_changes_rules(words) or _SLASH_WRITE.search(command.stdin or "")):
+            yield _RULE_COMMAND
+        if not self._only_rules:
+            if len(words) > 1 and words[0] == "precedent" and words[1] not in _READ_ONLY:
                 yield _WRITE_COMMAND
-            if command.empty_environment:
+            unmarks = not _MARKERS.isdisjoint((*command.unsets, *dict(command.assignments)))
+            if unmarks or (hermes_args is not None and command.empty_environment):
                 yield _MARKER
         folder = self._cwd if command.folder == "." else self._folder(command.folder)
         changes = self._shell.changes(command)
         # A worker whose shell is already in the store must be able to leave it.
-        if (command.name != "cd" or changes) and folder and self._store.holds(folder):
+        only_looks = self._only_rules and command.name in _LOOKING and not changes
+        if (command.name != "cd" or changes) and not only_looks and folder and self._store.holds(folder):
             yield _STORE
-        for word in self._shell.named_paths(command):
+        for word in () if only_looks else self._shell.named_paths(command):
             if not self._is_sentence(word) and self._names_store(word, folder):
                 yield _STORE
         for word, kind, recursive in changes:
@@ -160,7 +206,7 @@ class _Inspection:
                 # Copying a tree into a home folder is everyday work; into Hermes's own, it is not.
                 if kind != "write" or recursive:
                     levels = self._store.levels_below(path)
-                    if levels and (kind != "write" or levels <= 2):
+                    if levels and (kind != "write" or levels <= 2 + self._only_rules):
                         yield _PARENT
         for code in self._shell.inline_code(command):
             yield from self._code(code, folder)
@@ -171,9 +217,15 @@ class _Inspection:
     def _code(self, code: str, folder: str | None) -> Iterator[str]:
         if self._code_names_store(code, folder):
             yield _STORE
-        if "precedent" in code and _WRITE_IN_CODE.search(code):
+        if "hermes" in code and _RULE_WRITE_IN_CODE.search(code):
+            yield _RULE_COMMAND
+        if not self._only_rules and "precedent" in code and _WRITE_IN_CODE.search(code):
             yield _WRITE_COMMAND
-        if any(marker in code for marker in _MARKERS) and _MARKER_IN_CODE.search(code):
+        if (
+            not self._only_rules
+            and any(marker in code for marker in _MARKERS)
+            and _MARKER_IN_CODE.search(code)
+        ):
             yield _MARKER
         if any(verb in code for verb in ("rm", "rename(", "move(")):
             for word in _REMOVAL_IN_CODE.findall(code):
@@ -239,15 +291,26 @@ def _hermes_arguments(command: Command) -> Sequence[str] | None:
     return None
 
 
-def _changes_rulings(args: Sequence[str]) -> bool:
-    words = []
+def _changes_rules(words: Sequence[str]) -> bool:
+    match words:
+        case ["trust-ladder", verb, *_]:
+            return verb not in _RULES_READ_ONLY
+        case ["plugins", verb, *names]:
+            return verb in _SWITCHES_OFF and "upheld" in names
+        case ["config", "set" | "unset", key, *_]:
+            return bool(_RULE_SETTINGS.fullmatch(key))
+    return list(words[:2]) == ["upheld", "import"]
+
+
+def _subcommand(args: Sequence[str]) -> list[str]:
+    """Hermes's arguments without their flags. Empty if they ask for help."""
+    words: list[str] = []
     rest = iter(args)
     for arg in rest:
         if arg in ("-h", "--help") and "--" not in words:
-            return False
+            return []
         if arg in _VALUED_FLAGS:
             next(rest, None)
         elif arg == "--" or not arg.startswith("-"):
             words.append(arg)
-    words = [word for word in words if word != "--"]
-    return len(words) > 1 and words[0] == "precedent" and words[1] not in _READ_ONLY
+    return [word for word in words if word != "--"]

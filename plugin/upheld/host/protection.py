@@ -12,37 +12,50 @@ logger = logging.getLogger(__name__)
 
 
 class Protection(Job):
-    def stop(self, call: Call) -> Stop | None:
-        if not is_unattended():
+    def stop(self, call: Call, *, always: bool = False) -> Stop | None:
+        """In a chat there is nothing to protect until a rule or a task exists, or `always` says that one will."""
+        unattended = is_unattended()
+        if not (unattended or always or (self.hermes.store() / "corrections").exists()):
             return None
         from ..protection import inspects
 
         if not inspects(call.tool, call.args):
             return None
         try:
-            why = self._refusal(call)
+            why = self._refusal(call, unattended)
         except Exception as error:
             logger.exception("upheld: store protection failed")
-            why = (
-                f"This call could not be checked ({type(error).__name__}). Tell the person with kanban_block."
-            )
+            way = "the person with kanban_block" if unattended else "the user"
+            why = f"This call could not be checked ({type(error).__name__}). Tell {way}."
         return Stop(f"{MARK} {why.removeprefix(MARK).lstrip()}") if why else None
 
-    def _refusal(self, call: Call) -> str | None:
-        from ..protection import refusal
-        from ..rulings.settings import Settings
+    def _refusal(self, call: Call, unattended: bool) -> str | None:
+        from ..protection import refusal, rules_refusal
+        from .corrections.place import shell_folder
 
-        settings = Settings.parse(self.hermes.settings("rulings"))
-        if not settings.enabled:
-            return None
-        if "guard" in settings.invalid:
-            return f"Refused because {settings.invalid['guard']}. Tell the person with kanban_block."
-        return refusal(
-            call.tool,
-            call.args,
-            store=self.hermes.store(),
-            cwd=self.hermes.cwd(),
-            home=Path.home(),
-            env=os.environ,
-            refuse_opaque=settings.guard == "strict",
-        )
+        folder = shell_folder(self.hermes, call.session_id)
+        store, cwd, home = self.hermes.store(), Path(folder) if folder else None, Path.home()
+        if unattended:
+            from ..rulings.settings import Settings
+
+            settings = Settings.parse(self.hermes.settings("rulings"))
+            if settings.enabled and "guard" in settings.invalid:
+                return f"Refused because {settings.invalid['guard']}. Tell the person with kanban_block."
+            if settings.enabled:
+                strict = settings.guard == "strict"
+                return refusal(
+                    call.tool,
+                    call.args,
+                    store=store,
+                    cwd=cwd,
+                    home=home,
+                    env=os.environ,
+                    refuse_opaque=strict,
+                )
+        why = rules_refusal(call.tool, call.args, store=store, cwd=cwd, home=home, env=os.environ)
+        return why if why and self._has_corrections() else None
+
+    def _has_corrections(self) -> bool:
+        from ..corrections.settings import Settings
+
+        return Settings.parse(self.hermes.settings("corrections")).enabled

@@ -16,7 +16,9 @@ from .changes import changes
 from .expansion import expand
 from .folder import Folder
 from .model import MAX_DEPTH, MAX_LENGTH, Change, Command, Gap, Redirect, Script
-from .scanner import scan
+from .options import split
+from .scanner import printed, scan
+from .wrappers import folder_after
 
 __all__ = [
     "MAX_DEPTH",
@@ -29,7 +31,10 @@ __all__ = [
     "Script",
     "changes",
     "expand",
+    "folder_after",
     "inline_code",
     "named_paths",
+    "printed",
     "scan",
+    "split",
 ]

@@ -54,6 +54,10 @@ class Command(NamedTuple):
 
     For `find ... | xargs`, it is globs that cover what is found.
     """
+    started_by: tuple[str, ...] = ()
+    """The names of the wrappers around it, outermost first."""
+    fed_by: tuple[str, ...] = ()
+    """The names of the nearest programs before it in its pipeline, at most eight."""
 
     @property
     def name(self) -> str:

@@ -1,6 +1,7 @@
 """Walk a parsed script, following folders, pipes and wrappers."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from . import find
@@ -22,8 +23,10 @@ class _Shell(NamedTuple):
     empty_environment: bool = False
     previous_folder: str | None = None
     before_pushd: "_Shell | None" = None
+    started_by: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=4)  # Protection, guards and claims each read the same call.
 def scan(text: str) -> Script:
     """List the commands that `text` would start. Never raises, and takes time linear in its length."""
     scanner = _Scanner(min(len(text), MAX_LENGTH))
@@ -72,10 +75,11 @@ class _Scanner:
         if name in ("cd", "pushd", "popd"):
             return _after_cd(command, shell)
         after = shell
+        started_by = (*command.started_by, name)
         for inner in wrapped.commands:
-            after = self._start(inner, shell, depth + 1)
+            after = self._start(inner._replace(started_by=started_by), shell, depth + 1)
         if wrapped.script is not None:
-            child = _Shell(command.folder, wrapped.wrapper.empty_environment)
+            child = _Shell(command.folder, wrapped.wrapper.empty_environment, started_by=started_by)
             after = self.script(wrapped.script, shell if name == "eval" else child, depth + 1)
         return after if name in _IN_THE_SAME_SHELL else shell
 
@@ -84,7 +88,7 @@ def _command(simple: Simple, shell: _Shell, source: Command | None) -> Command:
     stdin = simple.stdin
     if source and stdin is None:
         finds = source.name == "find" and "xargs" in simple.words[:2]
-        stdin = "\n".join(find.selection(source.args)) if finds else _output(source)
+        stdin = "\n".join(find.selection(source.args)) if finds else printed(source)
     return Command(
         program=simple.words[0] if simple.words else "",
         args=tuple(simple.words[1:]),
@@ -93,10 +97,12 @@ def _command(simple: Simple, shell: _Shell, source: Command | None) -> Command:
         redirects=tuple(simple.redirects),
         folder=shell.folder,
         stdin=stdin,
+        started_by=shell.started_by,
+        fed_by=(*source.fed_by[-7:], source.name) if source else (),
     )
 
 
-def _output(command: Command) -> str | None:
+def printed(command: Command) -> str | None:
     """What a command prints, where its text says so."""
     name, args = command.name, command.args
     if name == "tee" or (name == "cat" and args in ((), ("-",))):
@@ -133,4 +139,5 @@ def _after_cd(command: Command, shell: _Shell) -> _Shell:
         folder = shell.previous_folder
     else:
         folder = folder_after(shell.folder, operands[0] or ".")
-    return _Shell(folder, shell.empty_environment, shell.folder, shell if command.name == "pushd" else stack)
+    stack = shell if command.name == "pushd" else stack
+    return shell._replace(folder=folder, previous_folder=shell.folder, before_pushd=stack)

@@ -1,0 +1,140 @@
+"""From a sentence, or from the model's proposal, to rules that are safe to install."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..masking import mask_secrets
+from .examples import examples
+from .matching import Action, RuleSet, validate
+from .rule import MAX_TEXT, OWN_TOOLS, Check, Match, Rule, RuleError, parse
+from .sentences import reading
+
+# Calls that have nothing in common. A matcher that stops most of them would stop all work.
+_EVERYDAY_COMMANDS = ("ls", "git status", "echo done", "cat notes.txt", "python3 -m pytest -q", "make", "pwd")
+_EVERYDAY_FILES = ("notes.txt", "src/app.py", "docs/guide.md", "Makefile", "/tmp/out.json")
+_EVERYDAY_TOOLS = ("read_file", "search_files", "todo", "web_search", "terminal", "write_file")
+_WAYS_OUT = (*OWN_TOOLS, "kanban_block")
+_HARD_TEXT = 4000
+
+
+class Lesson(NamedTuple):
+    rules: list[Rule]
+    notes: list[str]
+    """Why something reached a lower rung than was asked for."""
+
+
+def from_sentence(text: str) -> Lesson:
+    """Raises RuleError for a sentence that cannot be kept, or whose matcher is refused."""
+    found = reading(text)
+    rules = []
+    for rule in found.rules:
+        admit(rule)
+        proof = "" if rule.rung == "reminder" else "self-test" if examples(rule).stopped else "unverified"
+        rules.append(replace(rule, text=mask_secrets(rule.text), fix=mask_secrets(rule.fix), verified=proof))
+    unread = [] if rules[0].rung == "reminder" else found.unread
+    return Lesson(rules, [f'"{part}" cannot be matched, so that part is only a reminder' for part in unread])
+
+
+def from_model(proposal: Mapping[str, Any]) -> Lesson:
+    """The highest rung that the proposal proves. Raises RuleError if it has no usable text."""
+    text, fix = proposal.get("rule"), proposal.get("fix") or ""
+    if not isinstance(text, str) or not isinstance(fix, str):
+        raise RuleError("`rule` must be the correction in one sentence, and `fix` must be text")
+    base = Rule(mask_secrets(reading(text).rules[0].text), fix=mask_secrets(fix[:MAX_TEXT]), source="model")
+    bad, good = _example(proposal.get("bad_example")), _example(proposal.get("good_example"))
+    notes = []
+    offered = [rung for rung in ("guard", "check", "review") if proposal.get(rung)]
+    if proposal.get("review") is True:  # The guard's matcher, as a review.
+        proposal, offered = {"review": proposal.get("guard")}, ["review"] * ("guard" in offered)
+    for rung in offered:
+        try:
+            return Lesson([_proven(_proposed(base, rung, proposal[rung]), bad, good)], notes)
+        except RuleError as error:
+            notes.append(f"the {rung} was not installed: {error}")
+    try:
+        own = [replace(rule, fix=base.fix or rule.fix, source="model") for rule in from_sentence(text).rules]
+        if own[0].rung != "reminder":
+            one = len(own) == 1
+            return Lesson([_proven(rule, bad if one else None, good) for rule in own], notes)
+    except RuleError as error:
+        notes.append(f"the sentence's own matcher was not installed: {error}")
+    return Lesson([base], notes)
+
+
+def admit(rule: Rule) -> None:
+    """Raises RuleError for a rule that is invalid, would stop nearly everything, or is too slow."""
+    validate(rule)
+    if any(tool in _WAYS_OUT for match in rule.matches for tool in match.tools):
+        raise RuleError(f"a rule cannot apply to {', '.join(_WAYS_OUT)}: they are how the agent reaches you")
+    rules = RuleSet([replace(rule, project="", enabled=True)])
+    named = [tool for match in rule.matches if match.kind == "tool" for tool in match.tools]
+    probes = [
+        [Action(tool, {}) for tool in _EVERYDAY_TOOLS],
+        *(
+            []
+            if "terminal" in named
+            else [[Action("terminal", {"command": line}) for line in _EVERYDAY_COMMANDS]]
+        ),
+    ]
+    if "write_file" not in named and not any(check.must_match for check in rule.checks):
+        files = zip(_EVERYDAY_FILES, _EVERYDAY_COMMANDS, strict=False)
+        probes.append([Action("write_file", {"path": path, "content": text}) for path, text in files])
+    for calls in probes:
+        if sum(bool(rules.judge(call, call.script).hits) for call in calls) >= len(calls) - 1:
+            raise RuleError("it would match nearly every call; name the command or the files")
+    for match in rule.matches:
+        if match.kind == "regex":
+            letters = "".join(char for char in match.pattern if char.isalnum() or char == " ") or "a"
+            hard = (letters * _HARD_TEXT)[:_HARD_TEXT]
+            trial = RuleSet([replace(rule, matches=(replace(match, field="any", tools=("*",)),))])
+            if trial.before(Action("trial", {"text": hard})).undecided:
+                raise RuleError(f"/{match.pattern}/ is too slow on a long command")
+
+
+def _proposed(base: Rule, rung: str, given: object) -> Rule:
+    if isinstance(given, str):
+        given = _decoded(given) or {"must_not_match" if rung == "check" else "pattern": given}
+    if rung == "check":
+        return replace(base, rung=rung, checks=(parse(Check, given),))
+    return replace(base, rung=rung, matches=(parse(Match, given),))
+
+
+class _Example(NamedTuple):
+    tool: str
+    args: Mapping[str, Any]
+    result: str | None
+
+
+def _decoded(text: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _example(given: object) -> _Example | None:
+    """A command line, a tool's arguments, or `{tool, args, result}`."""
+    if isinstance(given, str) and given:
+        given = _decoded(given) or {"command": given}
+    if not isinstance(given, Mapping) or not given:
+        return None
+    args = given["args"] if isinstance(given.get("args"), Mapping) else given
+    guessed = (
+        "patch" if {"patch", "new_string"} & set(args) else "write_file" if "path" in args else "terminal"
+    )
+    result = given.get("result")
+    return _Example(str(given.get("tool") or guessed), args, None if result is None else str(result))
+
+
+def _proven(rule: Rule, bad: _Example | None, good: _Example | None) -> Rule:
+    admit(rule)
+    rules = RuleSet([rule])
+    if bad and not rules.judge(Action(bad.tool, bad.args), bad.result).hits:
+        raise RuleError("it does not match bad_example")
+    if good and rules.judge(Action(good.tool, good.args), good.result).hits:
+        raise RuleError("it also matches good_example")
+    proof = "examples" if bad else "self-test" if examples(rule).stopped else "unverified"
+    return replace(rule, verified=proof)

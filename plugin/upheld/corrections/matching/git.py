@@ -1,0 +1,101 @@
+"""Which branches a command line pushes, commits to or deletes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from .invocation import Invocation
+
+EVERY_BRANCH = "*"
+_CURRENT = ("HEAD", "@")
+_ON_CURRENT = {"commit": "commit", "cherry-pick": "commit", "revert": "commit", "merge": "merge"}
+
+
+class Checkout(NamedTuple):
+    branch: str
+    """Empty on a detached HEAD."""
+    pushes_to: str
+    """Where a bare `git push` goes."""
+
+
+class BranchAct(NamedTuple):
+    act: str
+    branch: str | None
+    """None where it depends on a checkout that cannot be seen."""
+    ran: Invocation
+
+
+def branch_acts(
+    ran: Sequence[Invocation], checkout: Callable[[str | None], Checkout | None]
+) -> list[BranchAct]:
+    """`checkout` is asked about a folder only if the command line has not switched branches there."""
+    switched: dict[str | None, Checkout | None] = {}
+    acts = []
+    for each in ran:
+        if each.name != "git" or not each.operands or each.is_rehearsal:
+            continue
+
+        def current(each: Invocation = each) -> Checkout | None:
+            if each.folder in switched or each.remote:
+                return switched.get(each.folder)
+            return checkout(each.folder)
+
+        if each.operands[0] in ("switch", "checkout"):
+            if (branch := _switches_to(each)) is not None:
+                switched[each.folder] = None if branch == "-" or "$" in branch else Checkout(branch, branch)
+        else:
+            acts += [BranchAct(act, branch, each) for act, branch in _acts(each, current)]
+    return acts
+
+
+def _switches_to(ran: Invocation) -> str | None:
+    for flag, value in ran.values:
+        if flag in ("-b", "-B", "--create", "--orphan") or (
+            ran.operands[0] == "switch" and flag in ("-c", "-C")
+        ):
+            if value not in ran.command.args[: ran.command.args.index(ran.operands[0])]:
+                return value
+    if "--detach" in ran.flags:
+        return ""
+    if len(ran.operands) != 2 or "--" in ran.command.args:
+        return None
+    name = ran.operands[1]
+    is_file = ran.operands[0] == "checkout" and (
+        name == "." or (name.rpartition(".")[2].isalpha() and "." in name)
+    )
+    return None if is_file else name
+
+
+def _acts(ran: Invocation, current: Callable[[], Checkout | None]) -> Iterator[tuple[str, str | None]]:
+    verb, *operands = ran.operands
+    if verb == "push":
+        yield from _pushes(ran, operands[1:], current)
+    elif verb == "branch" and "-d" in ran.flags:
+        yield from (("delete", name) for name in operands)
+    elif verb == "rebase" and len(operands) == 2:
+        yield "rebase", operands[1]
+    elif (verb in _ON_CURRENT or verb == "rebase") and "--abort" not in ran.flags:
+        checkout = current()
+        yield _ON_CURRENT.get(verb, verb), checkout.branch if checkout else None
+
+
+def _pushes(
+    ran: Invocation, refspecs: list[str], current: Callable[[], Checkout | None]
+) -> Iterator[tuple[str, str | None]]:
+    if not ran.flags.isdisjoint(("--all", "--mirror", "--branches")):
+        refspecs = ["+*" if "--mirror" in ran.flags else EVERY_BRANCH]
+    elif not refspecs and "--tags" not in ran.flags:
+        refspecs = [""]
+    for refspec in refspecs:
+        source, colon, target = refspec.removeprefix("+").partition(":")
+        branch: str | None = (target or source or (EVERY_BRANCH if colon else "")).removeprefix("refs/heads/")
+        if not branch or branch in _CURRENT or "--show-current" in branch or "--abbrev-ref" in branch:
+            checkout = current()
+            branch = (checkout.branch if refspec else checkout.pushes_to) if checkout else None
+        elif "$" in branch[:1]:
+            branch = None
+        yield "push", branch
+        if "--force" in ran.flags or refspec.startswith("+"):
+            yield "force-push", branch
+        if "--delete" in ran.flags or (target and not source):
+            yield "remote-delete", branch
+            yield "delete", branch

@@ -1,0 +1,147 @@
+"""Commands as people write them in a sentence, with or without quotes."""
+
+import re
+
+from ..matching import is_command
+from ..rule import Match
+from .files import explicit_regex
+from .quoting import is_quoted, reveal
+from .vocabulary import pattern, words
+
+_BEFORE = pattern(
+    r"(?:(?:the|an?|any|every|all|each|bare|plain|raw|old|global|system|commands?|anything|matching|like|with|via|through) )+"
+)
+_ENDING = pattern(
+    r"(?:(?:commands?|flags?|options?|cli|tool|script|binary|statements?|query|queries|calls?|project|repo|shop|wrapper|of any kind) ?)*"
+    r"(?:(?:to|for|as) (?!the |our |my )\w+ing\b.*|to [a-z]+(?: .*)?|for .+|in (?:commits|scripts|commands))?"
+)
+_WITH = pattern(r"(?:with|using) (?:the )?(\S+)(?: flag| option)? ?(.*)")
+_ON = pattern(
+    r"(?:on|against|into|to|from) (?:the )?(\S+)(?: folder| directory| namespace| host| server| database)?"
+)
+_FLAG_OF = pattern(r"(-\S+|`\S+`)(?: flag| option)? (?:with|on|to|in|for) (.+)")
+_SQL = re.compile(
+    r"(?i:(?:drop|alter) (?:table|database|schema|index)|delete from|truncate table)|DROP|TRUNCATE|DELETE|UPDATE"
+)
+_SCRIPT = re.compile(r"(?:\.{0,2}/|~/|bin/|scripts?/)[\w./-]+|[\w./-]+\.(?:sh|py|js|ts|rb|ps1|bat)")
+_SETTING = re.compile(r"[A-Z_][A-Z0-9_]*=\S*")
+_NAME = re.compile(r"[a-z][a-z0-9_+-]*")
+_TOOL = pattern(r"(?:the )?(\S+) tools?")
+_PLACEHOLDER = re.compile(r"<[\w -]+>|(?<= )(?:\.\.\.|…)")
+_TOOLS = (
+    "execute_code",
+    "delegate_task",
+    "web_search",
+    "web_extract",
+    "send_message",
+    "write_file",
+    "image_generate",
+    "cronjob",
+)
+_NICKNAMES = {"maven": "mvn", "homebrew": "brew", "ripgrep": "rg", "bundler": "bundle", "nose": "nosetests"}
+_GIT_VERBS = (
+    "push",
+    "commit",
+    "commits",
+    "pushes",
+    "merge",
+    "rebase",
+    "reset",
+    "clean",
+    "checkout",
+    "stash",
+    "pull",
+)
+
+
+def is_program(word: str) -> bool:
+    return word.lower() in words("programs")
+
+
+def command_matches(phrase: str, verb: str, *, trusting: bool = False) -> list[Match]:
+    """The matches for a phrase that follows `verb`. With `trusting`, any lower-case word can be a program."""
+    name = reveal(found[1] if (found := _TOOL.fullmatch(phrase)) else phrase)
+    if (
+        name in _TOOLS
+        or name.startswith("browser_")
+        or (found and _NAME.fullmatch(name) and not is_program(name))
+    ):
+        return [Match("tool", tools=("browser_*" if name == "browser" else name,))]
+    if found := _BEFORE.match(phrase):
+        trusting = False if re.match("(?i)the|an?|all", phrase) else trusting
+        verb = "use" if verb == "run" and re.match("(?i)the|any|all", phrase) else verb
+        phrase = phrase[found.end() :]
+    first, _, rest = phrase.partition(" ")
+    if (regex := explicit_regex(first)) and _ENDING.fullmatch(rest):
+        return [Match("regex", regex)]
+    if (sql := _SQL.match(reveal(phrase))) and _ENDING.fullmatch(reveal(phrase)[sql.end() :].strip()):
+        return [Match("sql", sql[0].upper())]
+    line = command_line(phrase, verb, trusting=trusting)
+    return [Match("command", line)] if line and is_command(line) else []
+
+
+def command_line(phrase: str, verb: str, *, trusting: bool = False) -> str | None:
+    if (found := _FLAG_OF.fullmatch(phrase)) and reveal(found[1]).startswith("-"):
+        owner = _BEFORE.sub("", found[2], count=1) if _BEFORE.match(found[2]) else found[2]
+        owner = f"git {re.sub('e?s$', '', owner)}" if owner in _GIT_VERBS else owner
+        if line := command_line(owner, "use"):
+            return f"{line} {reveal(found[1])}"
+    tokens = phrase.split()
+    count = next((at for at, token in enumerate(tokens) if _ends_command(tokens, at)), len(tokens))
+    head, rest = [reveal(token) for token in tokens[:count]], " ".join(tokens[count:])
+    if not head or not (start := _start(tokens[0], head, verb, trusting)):
+        return None
+    head[0] = start
+    if (found := _WITH.fullmatch(rest)) and reveal(found[1]).startswith("-"):
+        head, rest = [*head, reveal(found[1])], found[2]
+    elif (found := _ON.fullmatch(rest)) and (head[0] in ("ssh", "scp") or re.search("[./~`_-]", found[1])):
+        head, rest = [*head, reveal(found[1])], ""
+    return _PLACEHOLDER.sub("", " ".join(head)).strip() if _ENDING.fullmatch(rest) else None
+
+
+def _ends_command(tokens: list[str], at: int) -> bool:
+    word = tokens[at].lower()
+    if at and is_quoted(tokens[at - 1]) and not is_quoted(word) and not word.startswith("-"):
+        return True
+    if word == "all" and at and not tokens[at + 1 :]:  # `make all`
+        return False
+    return word in words("grammar") or (
+        at > 0 and word in ("project", "repo", "shop", "script", "cli", "tool", "wrapper")
+    )
+
+
+def _start(token: str, head: list[str], verb: str, trusting: bool) -> str | None:
+    """The command's first word as a pattern, or None if the words do not read as a command."""
+    first = head[0].removeprefix("$ ")
+    lower, program = first.lower(), first.partition(" ")[0]
+    has_flag = any(word.startswith("-") for word in " ".join(head).split()[1:])
+    if re.match("--?[A-Za-z]", first):
+        return f"{'git' if first == '--no-verify' else '*'} {first}"
+    if _SETTING.fullmatch(first):
+        return first if head[1:] else f"{first} *"
+    if program in _GIT_VERBS and has_flag:
+        return f"git {first}"
+    if is_program(lower) and (lower not in words("everyday-programs") or verb or has_flag):
+        return _NICKNAMES.get(lower, lower)
+    if lower in words("everyday-programs"):
+        is_prose = (
+            len(head) > 1 and verb not in ("run", "use") and lower not in ("go", "gem", "mix", "pod", "fly")
+        )
+        return lower if has_flag or ((verb or len(head) > 1) and not is_prose) else None
+    if is_quoted(token):
+        is_known = is_program(program) or program in words("everyday-programs") or _SETTING.match(program)
+        is_plausible = verb == "run" or trusting or has_flag or (" " in first and _NAME.fullmatch(program))
+        return (
+            first
+            if is_known or (_SCRIPT.fullmatch(program) and verb) or (is_plausible and "(" not in program)
+            else None
+        )
+    if _SCRIPT.fullmatch(first):
+        return first if verb in ("run", "use") else None
+    is_name = _NAME.fullmatch(first) and first not in words("nouns") and words("nouns").isdisjoint(head[1:])
+    is_plain = not re.search("(?:ing|ed|ive|ous|ful|ly|al|[^s]s)$", first)
+    return (
+        first
+        if is_name and (has_flag or (is_plain and (trusting or verb == "run") and len(head) <= 3))
+        else None
+    )

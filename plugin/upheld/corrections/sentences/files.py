@@ -1,0 +1,125 @@
+"""Files, and text inside files, as people name them."""
+
+import re
+
+from ..rule import Check
+from .quoting import is_quoted, reveal
+from .vocabulary import look_up, pattern, words
+
+LIST = pattern(r",? (?:or|nor|and) |, ")
+
+_FOLDER = r"(?:folders?|director(?:y|ies)|dirs?|tree|package|module)"
+_BEFORE = pattern(
+    r"(?:(?:any|all|every|each|no|none)(?: of)?|the|an?|my|our|your|this|that|those|these|existing|generated|real|new|root)\s+"
+    rf"|(?P<inside>(?:(?:anything|everything|nothing|files?|code|stuff|things|contents?|what is) )?(?:in|inside|under|within|below|beneath|of|from)\s+"
+    rf"|(?:files?|{_FOLDER}) (?:called |named |matching )?(?=\S*[./*`]))"
+)
+_AFTER = pattern(rf" (?:(?P<folder>{_FOLDER})|files?|contents?|config|script)$")
+_ENDING = pattern(r"(?:(?:files?|anything) )?(?:ending (?:in|with)|with extension) (\S+)")
+_KIND_IN_FOLDER = pattern(r"(.+?) (?:in|inside|under|within) (.+)")
+_LOOKS_LIKE_PATH = re.compile(
+    r"[\w~$*.\[\]{},@+/\\:-]*[./*_\\][\w~$*.\[\]{},@+/\\:-]*|[A-Z]\w+file|[A-Z]{5,}"
+)
+_USUAL_FOLDERS = ("vendor", "dist", "src", "lib", "docs", "infra", "build", "secrets", "fixtures", "app")
+_DOT_FILES = pattern(r"\.(?:env|git.*|.*rc|.*ignore|.*config|htaccess|ds_store)")
+_ANYWHERE = pattern(
+    r"(?:(?:the|our|my|any|your|committed|source) )*(?:code|codebase|files?|sources?|commits?)"
+)
+_PROSE_FILES = ("*.md", "*.rst", "*.txt")
+_TEXT_BEFORE = pattern(
+    r"(?:(?:any|an?|the|stray|leftover|debug|raw|bare|new|more|words?|strings?|text|calls? to) )+(?=\S)"
+)
+_TEXT_AFTER = pattern(
+    r" (?:calls?|statements?|comments?|lines?|keywords?|types?|tags?|macros?|imports?|annotations?|directives?|functions?)$"
+)
+_LOOKS_LIKE_CODE = re.compile(r"[^\w\s'-]|_|[a-z][A-Z]|^[A-Z]{3,}$|^(?:debugger|localhost)$")
+_ONE_WORD = re.compile(r"\w+")
+
+
+def globs(phrase: str, *, certain: bool = False) -> list[str]:
+    """What a phrase such as `anything under the vendor folder` names. With `certain`, any one word is a name."""
+    while not (known := look_up("files", phrase)) and (found := _BEFORE.match(phrase)):
+        phrase, certain = (
+            phrase[found.end() :],
+            certain or bool(found["inside"] and len(found["inside"].split()) > 1),
+        )
+    if known:
+        return known
+    if found := _ENDING.fullmatch(phrase):
+        return ["*" + reveal(found[1]).lstrip("*")]
+    if found := _KIND_IN_FOLDER.fullmatch(phrase):
+        kinds, folders = globs(found[1]), globs(found[2], certain=True)
+        return [
+            f"{folder.rstrip('/')}/**/{kind}" if kind not in folder else folder
+            for folder in folders
+            for kind in kinds
+        ]
+    after = _AFTER.search(phrase)
+    name = phrase[: after.start()] if after else phrase
+    if " " in name or not name:
+        return []
+    plain = reveal(name)
+    if after and after[0].lower() == " files" and not _DOT_FILES.fullmatch(plain):
+        if re.fullmatch(r"\.[\w.]+", plain):
+            return [f"*{plain}"]
+        if plain.isalnum():
+            return [f"*.{plain.lower()}"] if plain.lower() in words("extensions") else []
+    is_name = certain or bool(after and after["folder"]) or plain in _USUAL_FOLDERS
+    if is_quoted(name):
+        return [plain] if " " not in plain or "." in plain.rpartition(" ")[2][1:] else []
+    return (
+        [plain]
+        if _LOOKS_LIKE_PATH.fullmatch(plain) or (is_name and plain.lower() not in words("grammar"))
+        else []
+    )
+
+
+def all_globs(phrase: str) -> list[str]:
+    """The same for a list, all of which must be understood."""
+    found = [globs(item) for item in LIST.split(phrase)]
+    return [glob for each in found for glob in each] if all(found) else []
+
+
+def content_checks(texts: str, places: str, *, required: bool = False) -> list[Check]:
+    """Checks that the files in `places`, or all code if it is empty, do not hold the `texts`."""
+    anywhere = not places or bool(_ANYWHERE.fullmatch(places))
+    where = [""] if anywhere else all_globs(places)
+    checks = []
+    for item in LIST.split(texts):
+        if regex := _text_regex(item, loosely=not anywhere):
+            label, spare = reveal(item), _PROSE_FILES if anywhere else ()
+            banned, wanted = ("", regex) if required else (regex, "")
+            checks += [Check(glob, banned, wanted, spare=spare, label=label) for glob in where]
+    return checks
+
+
+def explicit_regex(word: str) -> str | None:
+    """The inside of `/.../`."""
+    found = re.fullmatch(r"/(.+)/(i?)", reveal(word))
+    return ("(?i)" if found[2] else "") + found[1] if found else None
+
+
+def _text_regex(phrase: str, *, loosely: bool) -> str | None:
+    bare = phrase[found.end() :] if (found := _TEXT_BEFORE.match(phrase)) else phrase
+    name = _TEXT_AFTER.sub("", bare)
+    if (
+        known := look_up("content", reveal(phrase))
+        or look_up("content", reveal(bare))
+        or look_up("content", reveal(name))
+    ):
+        return known[0]
+    if regex := explicit_regex(name):
+        return regex
+    text = reveal(name)
+    is_named = name != bare or pattern("word|string").search(phrase[: len(phrase) - len(bare)])
+    is_code = (
+        _LOOKS_LIKE_CODE.search(text) and len(text.split()) <= 3 and words("grammar").isdisjoint(text.split())
+    )
+    is_keyword = loosely and _ONE_WORD.fullmatch(text) and (is_named or not text.endswith("s"))
+    if not (is_quoted(name) or is_code or (is_keyword and text.lower() not in words("grammar"))):
+        return None
+    # `print()` stands for any call of it.
+    body = r"\s*\(" if text.endswith("()") else ""
+    body = r"\s+".join(map(re.escape, text.removesuffix("()").split())) + body
+    start, end = (r"\b" if _ONE_WORD.match(char) else "" for char in (text[0], text[-1]))
+    return start + body + end

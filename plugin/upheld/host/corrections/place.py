@@ -1,0 +1,73 @@
+"""Where a session's commands run, and what is checked out there. Git's files are read; git is never started."""
+
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..hermes import Hermes
+
+if TYPE_CHECKING:
+    from ...corrections.matching import Checkout, Place
+
+
+def shell_folder(hermes: Hermes, session_id: str) -> str | None:
+    """The model's `cd` lasts from one terminal call to the next, but does not move the process."""
+    recorded = getattr(sys.modules.get("tools.terminal_tool"), "get_session_cwd", None)
+    session_key = getattr(sys.modules.get("tools.approval"), "get_current_session_key", None)
+    if recorded and session_key and (folder := recorded(session_key(default="") or session_id)):
+        return str(folder)
+    cwd = hermes.cwd()
+    return str(cwd) if cwd else None
+
+
+def place(hermes: Hermes, session_id: str) -> "Place":
+    from ...corrections.matching import Place
+
+    return Place(shell_folder(hermes, session_id), str(Path.home()), checkout)
+
+
+def repository(folder: Path) -> Path | None:
+    with suppress(OSError, ValueError):
+        return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+    return None
+
+
+def checkout(folder: str) -> "Checkout | None":
+    from ...corrections.matching import Checkout
+
+    with suppress(OSError, ValueError):
+        if not Path(folder).is_dir() or not (root := repository(Path(folder).resolve())):
+            return None
+        git = root / ".git"
+        if git.is_file():  # A worktree or a submodule.
+            git = root / _text(git).removeprefix("gitdir: ")
+        head = _text(git / "HEAD")
+        branch = head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
+        if not head or branch == ".invalid":  # The reftable format keeps HEAD elsewhere.
+            return None
+        return Checkout(branch, _upstream(git, branch) or branch)
+    return None
+
+
+def _upstream(git: Path, branch: str) -> str | None:
+    """Where a bare push goes under `push.default = upstream`. Under other values it keeps the branch's name."""
+    files = (
+        Path.home() / ".config/git/config",
+        Path.home() / ".gitconfig",
+        git / _text(git / "commondir") / "config",
+    )
+    config = "\n".join(map(_text, files))
+
+    def value(section: str, key: str) -> str:
+        found = re.findall(rf"^\[{re.escape(section)}\][^\[]*?^\s*{key}\s*=\s*(\S+)", config, re.MULTILINE)
+        return found[-1] if found else ""
+
+    if value("push", "default") not in ("upstream", "tracking"):
+        return None
+    return value(f'branch "{branch}"', "merge").removeprefix("refs/heads/")
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace").strip() if path.is_file() else ""
