@@ -43,7 +43,7 @@ def _decision(row: Row) -> str:
         )
     observed = " ".join(filter(None, (row.get("outcome"), row["observed"])))
     details = [row["reason"]] if row["reason"] else []
-    rulings = row.get("rulings", ())
+    rulings = row.get("rulings") or ()
     if row.get("candidates"):
         details.append(f"candidates: {', '.join(row['candidates'])}")
     return "\n".join(

@@ -23,7 +23,7 @@ class Backtest(NamedTuple):
 
     @property
     def outcomes(self):
-        return [(row["card"], row["outcome"]) for row in self.run.rows]
+        return [(row["card"], row["outcome"]) for row in self.run.rows if row["suite"] == "veto"]
 
 
 @pytest.fixture

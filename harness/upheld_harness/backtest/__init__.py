@@ -4,9 +4,18 @@
 `summary_json` report on one.
 """
 
+from .guards import read_rules
 from .report import summary, summary_json
 from .run import backtest_folder, run_backtest
 from .sample import sample_history
 from .trial import read_trial
 
-__all__ = ["backtest_folder", "read_trial", "run_backtest", "sample_history", "summary", "summary_json"]
+__all__ = [
+    "backtest_folder",
+    "read_rules",
+    "read_trial",
+    "run_backtest",
+    "sample_history",
+    "summary",
+    "summary_json",
+]

@@ -10,6 +10,7 @@ from upheld.text import one_line
 from ..console import table
 from ..runs import Row, Run
 from .run import DAMAGE
+from .session_report import sessions_json, sessions_report
 
 _LISTED = 10
 _CASE_FIELDS = ("case_id", "time", "observed", "text", "applied", "answer")
@@ -48,6 +49,7 @@ def summary_json(run: Run) -> dict[str, Any]:
             {**_totals(own), "text": own[0]["text"], "cases": [row["case_id"] for row in own]}
             for own in sorted(repeated, key=lambda own: (-len(own), -own[0]["blocks"]))
         ],
+        **sessions_json(run),
         **run.manifest.settings,
     }
 
@@ -75,7 +77,7 @@ def summary(run: Run) -> str:
         parts += [*_disagreements(found), *_questions(found), *_clusters(found["clusters"])]
     else:
         parts.append("No worker asked a question through `kanban_block` in this history.")
-    return "\n\n".join([*parts, *_reading(found)])
+    return "\n\n".join([*parts, *sessions_report(found), *_reading(found)])
 
 
 def _disagreements(found: Mapping[str, Any]) -> Iterator[str]:
@@ -120,8 +122,8 @@ def _questions(found: Mapping[str, Any]) -> Iterator[str]:
             (
                 _OUTCOMES[name],
                 own["questions"],
-                _duration(own["waited_seconds"]),
-                _duration(own["median_wait_seconds"]),
+                duration(own["waited_seconds"]),
+                duration(own["median_wait_seconds"]),
                 own["not_released"],
             )
             for name, own in found["outcomes"].items()
@@ -145,7 +147,7 @@ def _clusters(clusters: Sequence[Mapping[str, Any]]) -> Iterator[str]:
                 one_line(own["text"] or own["cases"][0], 80),
                 own["questions"],
                 own["blocks"],
-                _duration(own["waited_seconds"]),
+                duration(own["waited_seconds"]),
             )
             for own in clusters[:_LISTED]
         ),
@@ -182,7 +184,7 @@ def _counts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{name} ({number:,})" for name, number in counts.items())
 
 
-def _duration(seconds: float | None) -> str:
+def duration(seconds: float | None) -> str:
     if seconds is None:
         return "-"
     for unit, size, least in (("days", 86400, 2), ("h", 3600, 1), ("min", 60, 1)):

@@ -18,27 +18,29 @@ from .agreement import Agreement, compare_answers
 from .questions import BoardHistory
 from .replay import Decided, Question
 
+# Rows of guards and claims leave the veto's columns null.
 COLUMNS = (
     pa.field("time", pa.string()),  # Of the block that the row shows, as ISO 8601 in UTC.
     pa.field("source", pa.string(), nullable=False),
-    pa.field("board", pa.string(), nullable=False),
-    pa.field("card", pa.string(), nullable=False),
+    pa.field("source_row", pa.int64()),  # A message's id in a database, or a line of a file.
+    pa.field("board", pa.string()),
+    pa.field("card", pa.string()),
     pa.field("scored", pa.bool_(), nullable=False),  # Always false: a history has no labels.
-    pa.field("outcome", pa.string(), nullable=False),
-    pa.field("candidates", pa.list_(pa.string()), nullable=False),
-    pa.field("cluster", pa.string(), nullable=False),  # The first case that asked the same thing.
-    pa.field("blocks", pa.int64(), nullable=False),
-    pa.field("vetoed_blocks", pa.int64(), nullable=False),
+    pa.field("outcome", pa.string()),
+    pa.field("candidates", pa.list_(pa.string())),
+    pa.field("cluster", pa.string()),  # The first case that asked the same thing.
+    pa.field("blocks", pa.int64()),
+    pa.field("vetoed_blocks", pa.int64()),
     pa.field("waited_seconds", pa.float64()),  # Over those of its blocks that ended.
-    pa.field("released", pa.bool_(), nullable=False),
-    pa.field("answered", pa.bool_(), nullable=False),
+    pa.field("released", pa.bool_()),
+    pa.field("answered", pa.bool_()),
     pa.field("agreement", pa.string()),  # Null without both a veto and an answer.
-    pa.field("revision", pa.int64(), nullable=False),  # Picks the rulings of that time from rulings.jsonl.
+    pa.field("revision", pa.int64()),  # Picks the rulings of that time from rulings.jsonl.
     pa.field("title", pa.string()),
     pa.field("text", pa.string()),
     pa.field("answer", pa.string()),
     pa.field("applied", pa.string()),  # The vetoing ruling's answer.
-    pa.field("rulings", pa.list_(pa.string()), nullable=False),
+    pa.field("rulings", pa.list_(pa.string())),
 )
 
 
@@ -68,7 +70,7 @@ def board_rows(board: BoardHistory, questions: Sequence[Question], keep_text: bo
             "status": "ok",
             "observed": related[0] if decision.outcome == "veto" else None,
             "kind": ask.blocked.kind,
-            "time": _iso(ask.blocked.at),
+            "time": iso_time(ask.blocked.at),
             "source": ask.source,
             "board": board.name,
             "card": card,
@@ -135,7 +137,7 @@ def masked_ruling(ruling: Ruling) -> Ruling:
     )
 
 
-def _iso(at: float) -> str | None:
+def iso_time(at: float | None) -> str | None:
     try:
         return datetime.fromtimestamp(at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if at else None
     except (ValueError, OverflowError, OSError):

@@ -8,22 +8,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
 from upheld.kanban import DatabaseError, read_history
-from upheld.rulings import Ruling
+from upheld.masking import mask_secrets
 
 from ..console import note, progress
 from ..errors import InputError
 from ..history import Damage, Found, Source, Tally, home_holding, scan
-from ..history.board_calls import Seen, board_calls
+from ..history.board_calls import Seen
 from ..history.state import unreadable
 from ..runs import CorpusDigest, Row, new_run_folder, rows_digest, stream_cases, write_manifest
+from .guards import Taught
 from .questions import BoardHistory, board_history
 from .replay import replay
 from .rows import COLUMNS, board_rows, masked_ruling
 from .session_blocks import session_boards
+from .sessions import SessionRows, examine
 from .trial import Trial
 
 RULINGS = "rulings.jsonl"
@@ -75,24 +78,32 @@ def run_backtest(
     folder: Path,
     *,
     trial: Trial | None = None,
+    taught: Taught | None = None,
     keep_text: bool = True,
     sample: bool = False,
     jobs: int | None = None,
 ) -> None:
-    started, tally = time.perf_counter(), Tally()
+    started, tally, sessions = time.perf_counter(), Tally(), SessionRows(keep_text)
     note(f"Reading {len(found.sources)} source{'' if len(found.sources) == 1 else 's'}.")
     with _private_files(folder):
-        with (folder / DAMAGE).open("w", encoding="utf-8") as file:
-            damage = _DamageLog(file)
-            boards = _read_boards(found, tally, damage, jobs)
-        given = trial.by_board([board.name for board in boards]) if trial else {}
-        corpora: list[CorpusDigest] = []
-        with (folder / RULINGS).open("w", encoding="utf-8") as file:
-            digest = stream_cases(folder, _rows(boards, given, keep_text, file, corpora), columns=COLUMNS)
+        with (
+            (folder / DAMAGE).open("w", encoding="utf-8") as damage_file,
+            (folder / RULINGS).open("w", encoding="utf-8") as rulings_file,
+        ):
+            damage = _DamageLog(damage_file)
+            boards = _read_boards(found, damage)
+            corpora: list[CorpusDigest] = []
+            rows = chain(
+                _session_rows(found, boards, taught, sessions, tally, damage, jobs),
+                _board_rows(boards, trial, keep_text, rulings_file, corpora),
+            )
+            digest = stream_cases(folder, rows, columns=COLUMNS)
         settings: dict[str, Any] = {
             "text": keep_text,
             "sample": sample,
             "rulings": trial and {"file": trial.path.name, "count": len(trial.rulings)},
+            "teach": list(dict.fromkeys(mask_secrets(rule.text) for rule in taught.rules)) if taught else [],
+            "tool_calls": sum(sessions.calls.values()),
             "sources": [{"name": source.name, "layout": source.layout} for source in found.sources],
             "sessions": {**vars(tally), "skipped": dict(sorted(tally.skipped.items()))},
             "not_questions": dict(sorted(sum((board.not_questions for board in boards), Counter()).items())),
@@ -121,20 +132,35 @@ def _private_files(folder: Path) -> Iterator[None]:
         os.umask(before)
 
 
-def _read_boards(found: Found, tally: Tally, damage: _DamageLog, jobs: int | None) -> list[BoardHistory]:
+def _read_boards(found: Found, damage: _DamageLog) -> list[BoardHistory]:
     for each in found.damage:
         damage.add(each)
-    boards = [_read_board(source, damage) for source in found.sources if source.layout == "board"]
+    return [_read_board(source, damage) for source in found.sources if source.layout == "board"]
+
+
+def _session_rows(
+    found: Found,
+    boards: list[BoardHistory],
+    taught: Taught | None,
+    rows: SessionRows,
+    tally: Tally,
+    damage: _DamageLog,
+    jobs: int | None,
+) -> Iterator[Row]:
+    """Also adds to `boards` the questions that only sessions hold."""
     covered = frozenset(card for board in boards for card in board.titles)
-    sessions = [source for source in found.sources if source.layout != "board"]
+    sources = [source for source in found.sources if source.layout != "board"]
     seen: list[Seen] = []
-    for finding in scan(sessions, partial(board_calls, covered), tally, jobs):
-        damage.add(finding) if isinstance(finding, Damage) else seen.append(finding)
+    for finding in scan(sources, partial(examine, covered, taught), tally, jobs):
+        if isinstance(finding, Damage):
+            damage.add(finding)
+        else:
+            seen += [finding.seen] if finding.seen else []
+            yield from rows.of(finding)
     taken = {board.name for board in boards}
     for board in session_boards(seen):
         board.name += "~sessions" if board.name in taken else ""
         boards.append(board)
-    return boards
 
 
 def _read_board(source: Source, damage: _DamageLog) -> BoardHistory:
@@ -151,14 +177,15 @@ def _read_board(source: Source, damage: _DamageLog) -> BoardHistory:
     return board_history(source.board, ((block, source.name) for block in history.blocks), titles)
 
 
-def _rows(
+def _board_rows(
     boards: Sequence[BoardHistory],
-    given: dict[str, list[Ruling]],
+    trial: Trial | None,
     keep_text: bool,
     rulings: TextIO,
     corpora: list[CorpusDigest],
 ) -> Iterator[Row]:
     """Also writes each board's rulings, and adds its digest to `corpora`."""
+    given = trial.by_board([board.name for board in boards]) if trial else {}
     total = sum(len(board.asks) for board in boards)
     note(f"Replaying {total:,} block{'' if total == 1 else 's'}.")
     with progress("Replaying blocks", total) as advance:

@@ -7,7 +7,7 @@ from typing import Any
 from upheld.text import one_line
 
 from ..backtest import summary_json
-from ..backtest.report import _duration as duration
+from ..backtest.report import duration as duration
 from ..match import Rate
 from ..match.tables import grouped
 from ..runs import Row, Run

@@ -146,6 +146,7 @@ def write_manifest(
         files={path.relative_to(folder).as_posix(): file_digest(path) for path in sorted(files)},
         settings=dict(settings),
     )
+    (folder / "report.html").unlink(missing_ok=True)  # It shows the rows, and the text, of an earlier run.
     (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
     if timings is not None:
         finished = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
