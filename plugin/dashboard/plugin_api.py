@@ -94,6 +94,10 @@ class Retirement(_Body):
     replaced_by: str | None = None
 
 
+class Switch(_Body):
+    enabled: bool
+
+
 @router.get("/status")
 def status(call: Call) -> Response:
     return call(views.status.summary)
@@ -134,3 +138,48 @@ def add_ruling(call: Call, board: Name, body: Draft) -> Response:
 @router.post("/boards/{board}/rulings/{id}/retire")
 def retire_ruling(call: Call, board: Name, id: Name, body: Retirement) -> Response:
     return call(views.rulings.retire, board, id, body.reason, body.replaced_by)
+
+
+@router.get("/rules")
+def rules(call: Call, page: Page) -> Response:
+    return call(views.corrections.rules, page)
+
+
+@router.post("/rules/{id}")
+def switch_rule(call: Call, id: Name, body: Switch) -> Response:
+    return call(views.corrections.switch, id, body.enabled)
+
+
+@router.get("/tasks")
+def tasks(call: Call, page: Page) -> Response:
+    return call(views.corrections.tasks, page)
+
+
+@router.get("/catches")
+def catches(call: Call) -> Response:
+    return call(views.corrections.catches)
+
+
+@router.get("/flags")
+def flags(call: Call) -> Response:
+    return call(views.claims.flags)
+
+
+@router.get("/overview")
+def clients(call: Call, page: Page, q: Words = "") -> Response:
+    return call(views.clients.overview, q, page)
+
+
+@router.get("/record/{id}")
+def client_record(call: Call, id: Name) -> Response:
+    return call(views.clients.record, id)
+
+
+@router.get("/session")
+def session_binding(call: Call, id: Words) -> Response:
+    return call(views.clients.session, id)
+
+
+@router.get("/doctor")
+def library_doctor(call: Call, page: Page) -> Response:
+    return call(views.clients.doctor, page)

@@ -1,11 +1,18 @@
 """What the pages show, written by Hermes's own code and the jobs' own."""
 
+import json
 import os
 import sys
 from pathlib import Path
 
 import yaml
 
+from upheld.claims.claim import Claim, Flag
+from upheld.claims.log import FlagLog
+from upheld.clients.sessions import Sessions
+from upheld.corrections.learning import from_sentence
+from upheld.corrections.store import Store
+from upheld.corrections.tasks import Task
 from upheld.rulings import Author, Block, Board
 from upheld.rulings.endings import record_completed
 from upheld.rulings.review import review_block
@@ -73,3 +80,48 @@ class World:
 
     def rely(self, task_id, id, board="default"):
         record_completed(self.board(board), task_id, f"Done per precedent {id}.")
+
+    def corrections(self, profile="default"):
+        return Store(self.store, profile)
+
+    def teach(self, *sentences, profile="default"):
+        self.corrections(profile).learn(rule for text in sentences for rule in from_sentence(text)[0])
+
+    def catch(self, rule_id, command):
+        self.corrections().ledger.record("block", rule=rule_id, tool="terminal", evidence=command)
+
+    def verify(self, name, verifier, exit_code, output=""):
+        tasks = self.corrections().tasks
+        tasks.finish(tasks.begin(tasks.create(Task("", name, verifier))), exit_code, output)
+
+    def flag(self, kind, label):
+        FlagLog(self.store).add([Flag(Claim(kind, "It works."), label)], "reply")
+
+    def record(self, file, body="", **properties):
+        path = self.store / "clients" / "library" / file
+        path.parent.mkdir(parents=True, exist_ok=True)
+        front = "".join(f"{key}: {json.dumps(value)}\n" for key, value in properties.items())
+        path.write_text(f"---\n{front}---\n{body}", encoding="utf-8")
+
+    def notebook(self):
+        """Two clients, a project with one folder of its two, and a file that cannot be listed."""
+        folder = self.home.folder / "menus"
+        folder.mkdir(exist_ok=True)
+        summary = f"## Summary\nSourdough in Leith. {MARKUP}\n"
+        client = {"engagements": "client"}
+        self.record("hb.md", summary, **client, id="harbour", name="Harbour Bakery", aliases=["The Ovens"])
+        self.record("of.md", **client, id="orkney", name="Orkney Ferries", status="paused")
+        where = [str(folder), str(folder / "gone")]
+        self.record(
+            "p.md", engagements="project", id="menus", name="Menu Site", client="harbour", locations=where
+        )
+        self.record("broken.md", **client, id="nameless")
+
+    def bind(self, session_id, client, project=""):
+        with Sessions(self.store, "default").edit(session_id) as session:
+            session.mode, session.state, session.client, session.project = (
+                "explicit",
+                "bound",
+                client,
+                project,
+            )

@@ -3,10 +3,23 @@
 `dashboard/plugin_api.py` maps routes to them. Each takes a `Viewer` first, and may raise one of `REFUSALS`.
 """
 
-from . import inbox, rulings, status
+from . import claims, clients, corrections, inbox, rulings, status
 from .errors import REFUSALS, reason_of, status_of
 from .memory import Memory
 from .paging import Page
 from .viewer import viewing
 
-__all__ = ["REFUSALS", "Memory", "Page", "inbox", "reason_of", "rulings", "status", "status_of", "viewing"]
+__all__ = [
+    "REFUSALS",
+    "Memory",
+    "Page",
+    "claims",
+    "clients",
+    "corrections",
+    "inbox",
+    "reason_of",
+    "rulings",
+    "status",
+    "status_of",
+    "viewing",
+]

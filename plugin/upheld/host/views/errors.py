@@ -1,6 +1,7 @@
 """Why a request was refused. Each message is shown to the person as it is."""
 
 from ...clients.errors import NotebookError
+from ...corrections.rule import RuleError
 from ...kanban import DatabaseError
 from ...rulings import RulingError
 from ...storage import StoreError
@@ -16,7 +17,7 @@ class Changed(Exception):
     """The person acted on something that has changed since it was shown."""
 
 
-REFUSALS = (NotFound, Changed, RulingError, NotebookError, StoreError, DatabaseError)
+REFUSALS = (NotFound, Changed, RulingError, RuleError, NotebookError, StoreError, DatabaseError)
 
 
 def status_of(refusal: Exception) -> int:

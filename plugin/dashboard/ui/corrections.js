@@ -1,0 +1,154 @@
+// Rules by rung and verified tasks, beside what has lately been caught.
+
+import { Pager } from "./controls.js";
+import { useOffset, useReading, useSender, useSession } from "./data.js";
+import { Catches, Flags } from "./findings.js";
+import { h, kit } from "./kit.js";
+import { Age, Code, Column, Columns, Facts, Faint, Panel, Row, Section, Stack, Text } from "./layout.js";
+import { ClientBadge } from "./privacy.js";
+import { Empty, Loaded, Problem, Problems } from "./states.js";
+import { count, number, printable } from "./words.js";
+
+const RUNGS = {
+  guard: ["1 Guards", "block the call"],
+  check: ["2 Checks", "report a failure after the call"],
+  reminder: ["3 Reminders", "are repeated to the model, and not enforced"],
+  review: ["4 Reviews", "ask you first"],
+};
+const SOURCES = { teach: "taught by you", chat: "noticed in chat", model: "added by the model" };
+const TASK_TONES = { passed: "good", failed: "warn", open: "plain" };
+
+export function Corrections() {
+  const column = (share, ...parts) => h(Column, { share, style: { gap: 24 } }, ...parts);
+  return h(
+    Columns,
+    null,
+    column(4, h(Section, { title: "Rules" }, h(Rules)), h(Section, { title: "Verified tasks" }, h(Tasks))),
+    column(
+      1,
+      h(Section, { title: "Recent catches" }, h(Catches)),
+      h(Section, { title: "Recent claims" }, h(Flags)),
+    ),
+  );
+}
+
+function Rules() {
+  const [offset, setOffset] = useOffset();
+  return h(Loaded, { reading: useReading("/rules", { offset }), what: "the rules" }, (book) =>
+    h(
+      Stack,
+      null,
+      h(Problems, { messages: book.problems }),
+      book.mode === "observe" &&
+        h(
+          Problem,
+          null,
+          "Observe mode is on: catches are logged, and nothing is stopped. Type /trust enforce in a chat to end it.",
+        ),
+      !book.total &&
+        h(Empty, { title: "No rules yet" }, "In a chat, try: /teach never push straight to main"),
+      Object.entries(RUNGS).map(([rung, [name, effect]]) => {
+        const rules = book.rows.filter((rule) => rule.rung === rung);
+        return (
+          rules.length > 0 &&
+          h(
+            Stack,
+            { key: rung, role: "group", "aria-label": name, style: { gap: 6 } },
+            h(
+              "div",
+              null,
+              h("strong", null, `Rung ${name} (${number(book.rungs[rung])})`),
+              " ",
+              h(Faint, null, effect),
+            ),
+            rules.map((rule) => h(Rule, { key: rule.id, rule })),
+          )
+        );
+      }),
+      h(Pager, { page: book, set: setOffset, of: "rules" }),
+    ),
+  );
+}
+
+function Rule({ rule }) {
+  const { refresh } = useSession();
+  const sender = useSender();
+  const verb = rule.enabled ? "Disable" : "Enable";
+  async function toggle() {
+    if (await sender.send(`/rules/${encodeURIComponent(rule.id)}`, { enabled: !rule.enabled })) refresh();
+  }
+  return h(
+    Panel,
+    { "aria-label": rule.id, style: { gap: 2, padding: "8px 14px" } },
+    h(
+      Row,
+      null,
+      h(Code, null, printable(rule.id)),
+      h(
+        Text,
+        { style: { flex: "1 1 160px", color: rule.enabled ? "inherit" : kit.colours.faint } },
+        rule.text,
+      ),
+      h(ClientBadge, { client: rule.client }),
+      !rule.enabled && h(kit.Badge, { tone: "warn" }, "disabled"),
+      h(kit.Button, { tone: "quiet", "aria-label": `${verb} ${rule.id}`, onClick: toggle }, verb),
+    ),
+    h(
+      Facts,
+      null,
+      rule.rung !== "reminder" && count(rule.catches, "catch", "catches"),
+      rule.covers && `covers ${rule.covers}`,
+      rule.fix && `instead: ${rule.fix}`,
+      rule.project && `only in ${rule.project}`,
+      SOURCES[rule.source] ?? rule.source,
+    ),
+    h(Problem, null, sender.error),
+  );
+}
+
+function Tasks() {
+  const [offset, setOffset] = useOffset();
+  return h(Loaded, { reading: useReading("/tasks", { offset }), what: "the tasks" }, (tasks) =>
+    h(
+      Stack,
+      { style: { gap: 6 } },
+      !tasks.total &&
+        h(
+          Empty,
+          { title: "No verified tasks" },
+          "A task counts as done only once its command passes. In a chat, try: /verify tests -- make test",
+        ),
+      tasks.rows.map((task) => h(Task, { key: task.id, task })),
+      h(Pager, { page: tasks, set: setOffset, of: "tasks" }),
+    ),
+  );
+}
+
+const Task = ({ task }) =>
+  h(
+    Panel,
+    { "aria-label": task.id, style: { gap: 2, padding: "8px 14px" } },
+    h(
+      Row,
+      null,
+      h(Code, null, printable(task.id)),
+      h(Text, { style: { flex: "1 1 160px" } }, task.name),
+      h(kit.Badge, { tone: TASK_TONES[task.status] ?? "plain" }, printable(task.status)),
+    ),
+    h(
+      Facts,
+      null,
+      h(Code, null, printable(task.verifier)),
+      task.folder && `in ${task.folder}`,
+      count(task.attempts, "run"),
+      task.last_run && h("span", null, "last ", h(Age, { at: task.last_run })),
+      task.last_exit !== null && `exit ${task.last_exit}`,
+    ),
+    task.last_output &&
+      h(
+        "details",
+        null,
+        h("summary", { style: { cursor: "pointer" } }, h(Faint, null, "Last output")),
+        h(Code, { style: { whiteSpace: "pre-wrap" } }, printable(task.last_output)),
+      ),
+  );

@@ -1,0 +1,78 @@
+// The page inside `hermes dashboard`.
+
+import { withQuery } from "./data.js";
+import { h, install } from "./kit.js";
+import { Connected, Page } from "./page.js";
+
+const { React, components, fetchJSON } = window.__HERMES_PLUGIN_SDK__;
+
+const BUTTONS = {
+  main: {},
+  plain: { outlined: true },
+  quiet: { ghost: true },
+  danger: { destructive: true },
+};
+const BADGES = { good: "success", warn: "warning", plain: "outline" };
+// The host's compressed face suits a status word, but not a name that has to be read.
+const BADGE_TYPE = { fontFamily: "inherit", fontSize: 11, letterSpacing: "0.04em" };
+
+// Storage and the clipboard can be forbidden, and neither is worth a broken page.
+function attempt(action) {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
+}
+
+install(React, {
+  Button: ({ tone, ...props }) =>
+    h(components.Button, { type: "button", size: "sm", ...BUTTONS[tone], ...props }),
+  Badge: ({ tone, ...props }) => h(components.Badge, { tone: BADGES[tone], style: BADGE_TYPE, ...props }),
+  colours: {
+    text: "var(--midground)",
+    faint: "var(--color-muted-foreground)",
+    line: "var(--color-border)",
+    surface: "var(--color-card)",
+    accent: "var(--color-primary)",
+    danger: "var(--color-destructive)",
+    radius: 0,
+  },
+  tabStyle: { fontFamily: "var(--font-mondwest)", letterSpacing: "0.1em", textTransform: "uppercase" },
+  later: (action, ms) => setTimeout(action, ms),
+  pollMs: 5000,
+  isHidden: () => document.hidden,
+  recall: (name) => attempt(() => sessionStorage.getItem(`upheld.${name}`)) === "true",
+  remember: (name, value) => attempt(() => sessionStorage.setItem(`upheld.${name}`, value)),
+  draft: (text) =>
+    navigator.clipboard?.writeText(text).then(
+      () => "clipboard",
+      () => null,
+    ),
+});
+
+function requestAs(profile) {
+  return (path, body) =>
+    fetchJSON(
+      withQuery(`/api/plugins/upheld${path}`, { profile }),
+      body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) },
+    );
+}
+
+export default function WebPage() {
+  const [request, setRequest] = React.useState(null);
+  const [view, setView] = React.useState(() => location.hash.slice(1));
+  // The dashboard mounts its pages anew when the profile changes, and names the profile only in the
+  // address, which it updates just after that.
+  React.useEffect(() => {
+    const timer = setTimeout(() =>
+      setRequest(() => requestAs(new URLSearchParams(location.search).get("profile"))),
+    );
+    return () => clearTimeout(timer);
+  }, []);
+  function show(key) {
+    history.replaceState(history.state, "", `#${key}`);
+    setView(key);
+  }
+  return request && h(Connected, { request }, h(Page, { view, setView: show }));
+}

@@ -1,0 +1,1571 @@
+// Generated from dashboard/ui/ by `npm --prefix tests/dashboard run build`. Edit the source.
+
+// dashboard/ui/desktop.js
+import * as sdk from "@hermes/plugin-sdk";
+import * as React2 from "react";
+
+// dashboard/ui/kit.js
+var React;
+var kit;
+var Session;
+function install(react, given) {
+  React = react;
+  kit = given;
+  Session = React.createContext(null);
+}
+var h = (...parts) => React.createElement(...parts);
+
+// dashboard/ui/data.js
+var SLOW_MS = 5e3;
+var GIVE_UP_MS = 3e4;
+var COUNTING_MS = 50;
+var useSession = () => React.useContext(Session);
+function withQuery(route, values) {
+  const given = Object.entries(values).filter(([, value]) => value);
+  return given.length ? `${route}${route.includes("?") ? "&" : "?"}${new URLSearchParams(given)}` : route;
+}
+function explain(error) {
+  const text = String(error?.message ?? error);
+  let detail = error?.detail;
+  try {
+    detail ??= JSON.parse(text.slice(text.indexOf("{"))).detail;
+  } catch {
+  }
+  if (Array.isArray(detail)) return detail.map((fault) => `${fault.loc?.at(-1)}: ${fault.msg}`).join("; ");
+  if (typeof detail === "string" && !/^(plugin )?not found$|^no such api/i.test(detail)) return detail;
+  if (error?.status === 404 || /\b404\b|not found/i.test(text)) {
+    return "Upheld's backend is not running. Run `hermes plugins enable upheld`, then restart Hermes.";
+  }
+  return `Hermes did not answer (${text}). Check that it is running.`;
+}
+function inTime(promise) {
+  const late = new Promise((_, reject) => kit.later(() => reject(new Error("no reply in 30 s")), GIVE_UP_MS));
+  return Promise.race([promise, late]);
+}
+function useReading(route, query = {}, { poll = true } = {}) {
+  const { request, version } = useSession();
+  const [state, setState] = React.useState({});
+  const path = withQuery(route, query);
+  React.useEffect(() => {
+    let wanted = true;
+    const update = (fields) => wanted && setState((old) => ({ ...old.route === route && old, route, ...fields }));
+    async function read() {
+      let pending = true;
+      let pause = poll ? kit.pollMs : null;
+      kit.later(() => pending && update({ slow: true }), SLOW_MS);
+      try {
+        const data = await inTime(request(path));
+        update({ data, error: null, slow: false });
+        if (data.counting) pause = COUNTING_MS;
+      } catch (error) {
+        update({ error: explain(error), slow: false });
+      }
+      pending = false;
+      if (pause !== null) readAfter(pause);
+    }
+    function readAfter(pause) {
+      kit.later(() => wanted && (kit.isHidden() ? readAfter(kit.pollMs) : read()), pause);
+    }
+    read();
+    return () => {
+      wanted = false;
+    };
+  }, [request, route, path, poll, version]);
+  return state.route === route ? state : {};
+}
+function useSender() {
+  const { request } = useSession();
+  const [state, setState] = React.useState({});
+  const inFlight = React.useRef(false);
+  async function send(route, body) {
+    if (inFlight.current) return null;
+    inFlight.current = true;
+    setState({ busy: true });
+    try {
+      const reply = await inTime(request(route, body));
+      setState({});
+      return reply;
+    } catch (error) {
+      setState({ error: explain(error) });
+      return null;
+    } finally {
+      inFlight.current = false;
+    }
+  }
+  return { ...state, send };
+}
+function useSettled(value, ms = 200) {
+  const [settled, setSettled] = React.useState(value);
+  React.useEffect(() => {
+    let latest = true;
+    kit.later(() => latest && setSettled(value), ms);
+    return () => {
+      latest = false;
+    };
+  }, [value, ms]);
+  return settled;
+}
+function useOffset(filter = "") {
+  const [state, setState] = React.useState({ filter, offset: 0 });
+  if (state.filter !== filter) setState({ filter, offset: 0 });
+  return [state.filter === filter ? state.offset : 0, (offset) => setState({ filter, offset })];
+}
+
+// dashboard/ui/words.js
+var number = (value) => value.toLocaleString("en");
+var count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
+function ago(time) {
+  const seconds = (Date.now() - Date.parse(time)) / 1e3;
+  if (Number.isNaN(seconds)) return "at an unknown time";
+  const unit = [
+    ["d", 86400],
+    ["h", 3600],
+    ["min", 60]
+  ].find(([, size]) => seconds >= size);
+  return unit ? `${Math.floor(seconds / unit[1])} ${unit[0]} ago` : "just now";
+}
+var localTime = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+function shorten(text, limit) {
+  const letters = [...text.trim().replace(/\s+/g, " ")];
+  if (letters.length <= limit) return letters.join("");
+  const head = letters.slice(0, limit).join("");
+  const space = head.lastIndexOf(" ");
+  return `${space > limit / 2 ? head.slice(0, space) : letters.slice(0, limit - 1).join("")}…`;
+}
+function initials(name) {
+  const firsts = (name.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? ["?"]).map((word) => [...word][0]);
+  return firsts.slice(0, 2).join("").toUpperCase();
+}
+var printable = (text) => text.replaceAll("\r\n", "\n").replace(
+  /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+  (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`
+);
+
+// dashboard/ui/layout.js
+var FOLD_AT = 500;
+var styled = (tag, base) => (props) => h(tag, { ...props, style: { ...base(), ...props.style } });
+var hairline = () => `1px solid ${kit.colours.line}`;
+var Stack = styled("div", () => ({
+  display: "flex",
+  flexDirection: "column",
+  gap: 10,
+  minWidth: 0
+}));
+var Row = styled("div", () => ({ display: "flex", flexWrap: "wrap", alignItems: "center", gap: 8 }));
+var Spacer = styled("span", () => ({ flex: 1 }));
+var Faint = styled("span", () => ({ color: kit.colours.faint, fontSize: "0.87em" }));
+var Code = styled("span", () => ({ fontFamily: "ui-monospace, monospace", fontSize: "0.9em" }));
+var Heading = styled("h3", () => ({
+  margin: 0,
+  color: kit.colours.faint,
+  fontSize: "0.8em",
+  fontWeight: 600,
+  letterSpacing: "0.1em",
+  textTransform: "uppercase"
+}));
+var Panel = styled("article", () => ({
+  display: "flex",
+  flexDirection: "column",
+  gap: 8,
+  minWidth: 0,
+  padding: 14,
+  border: hairline(),
+  borderRadius: kit.colours.radius,
+  background: kit.colours.surface
+}));
+var Columns = styled("div", () => ({ display: "flex", flexWrap: "wrap", gap: 20 }));
+var Column = ({ share = 1, ...props }) => h(Stack, { ...props, style: { flex: `${share} 1 260px`, ...props.style } });
+function Text({ children: text, style }) {
+  const [open, setOpen] = React.useState(false);
+  const long = text.length > FOLD_AT;
+  return h(
+    "div",
+    { style: { whiteSpace: "pre-wrap", ...style } },
+    h("bdi", null, printable(long && !open ? shorten(text, FOLD_AT) : text)),
+    long && h(
+      Row,
+      null,
+      h(
+        kit.Button,
+        { tone: "quiet", "aria-expanded": open, onClick: () => setOpen(!open) },
+        open ? "Show less" : "Show all"
+      )
+    )
+  );
+}
+var Age = ({ at }) => h("time", { dateTime: at, title: localTime(at) }, ago(at));
+function Facts({ children }) {
+  const facts = [children].flat().filter(Boolean);
+  const shown = facts.map((fact) => typeof fact === "string" ? printable(fact) : fact);
+  return h(Faint, null, ...shown.flatMap((fact, index) => index ? [" · ", fact] : [fact]));
+}
+var Section = ({ title, children }) => h(Stack, { role: "region", "aria-label": title }, h(Heading, null, title), children);
+
+// dashboard/ui/privacy.js
+var listeners = /* @__PURE__ */ new Set();
+var isPrivate;
+function subscribe(listener) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+var usePrivacy = () => React.useSyncExternalStore(subscribe, () => isPrivate ??= kit.recall("privacy"));
+function setPrivacy(value) {
+  isPrivate = value;
+  kit.remember("privacy", value);
+  listeners.forEach((listener) => listener());
+}
+var useNaming = () => usePrivacy() ? initials : printable;
+function ClientBadge({ client }) {
+  const named = useNaming();
+  return client ? h(kit.Badge, { tone: "plain" }, `client ${named(client)}`) : null;
+}
+function useDiscreetReading(route, query) {
+  const reading = useReading(route, query, { poll: false });
+  return usePrivacy() && reading.error ? { ...reading, error: "leave privacy mode to see why." } : reading;
+}
+
+// dashboard/ui/prompts.js
+var withArticle = (label) => `${/^[aeiou]/i.test(label) ? "an" : "a"} ${label.toLowerCase()}`;
+var libraryPrompts = ({ client }) => [
+  {
+    name: `Add ${withArticle(client)}`,
+    text: `Use the skill upheld:onboard-client to add ${withArticle(client)} to my notebook. Here is what I know: `
+  },
+  {
+    name: `Find ${client.toLowerCase()}s in my past chats`,
+    text: `Use the skill upheld:suggest-clients to find ${client.toLowerCase()}s in my past chats that my notebook lacks. Save nothing until I choose.`
+  }
+];
+var recordPrompts = ({ id, kind }, { project }) => [
+  {
+    name: "Start a chat",
+    text: `Bind this chat to the ${kind} "${id}" with engagements_bind, and follow the skill upheld:client-work. I want to `
+  },
+  ...kind === "client" ? [
+    {
+      name: `Add ${withArticle(project)}`,
+      text: `Use the skill upheld:onboard-client to add ${withArticle(project)} for the client "${id}". Its name, purpose and folder are: `
+    }
+  ] : []
+];
+function Prompts({ prompts }) {
+  const [drafted, setDrafted] = React.useState(null);
+  const offer = async (text) => setDrafted({ text, to: await kit.draft(text) });
+  const said = {
+    composer: "Drafted in a new chat. Nothing was sent.",
+    clipboard: "Copied. Paste it into a chat, and finish it there."
+  };
+  return h(
+    Stack,
+    { style: { gap: 4 } },
+    h(
+      Row,
+      null,
+      prompts.map(
+        ({ name, text }) => h(kit.Button, { key: name, tone: "plain", onClick: () => offer(text) }, name)
+      )
+    ),
+    h(
+      Faint,
+      { role: "status" },
+      drafted && (said[drafted.to] ?? "The clipboard is closed to this page. Copy this into a chat:")
+    ),
+    drafted && !drafted.to && h(Text, { style: { userSelect: "all" } }, drafted.text)
+  );
+}
+
+// dashboard/ui/states.js
+function Problem({ children: message }) {
+  if (!message) return null;
+  const style = {
+    padding: "4px 10px",
+    borderLeft: `3px solid ${kit.colours.danger}`,
+    whiteSpace: "pre-wrap"
+  };
+  return h("div", { role: "alert", style }, printable(message));
+}
+var Problems = ({ messages }) => messages.map((message) => h(Problem, { key: message }, message));
+var Empty = ({ title, children }) => h(
+  Panel,
+  { style: { padding: 28, alignItems: "center", textAlign: "center", borderStyle: "dashed" } },
+  h("strong", null, title),
+  h(Faint, { style: { maxWidth: 560 } }, children)
+);
+function Loaded({ reading: { data, error, slow }, what, children }) {
+  const { refresh } = useSession();
+  const outdated = data ? " What is shown may be out of date." : "";
+  return h(
+    Stack,
+    { "aria-busy": !data && !error },
+    error && h(
+      Row,
+      null,
+      h(Problem, null, `Could not read ${what}: ${error}${outdated && `
+${outdated.trim()}`}`),
+      h(kit.Button, { tone: "plain", onClick: refresh }, "Try again")
+    ),
+    slow && h(Problem, null, `Hermes is slow to answer. Check that it is running, or wait.${outdated}`),
+    data ? children(data) : !error && h(Faint, { role: "status" }, `Reading ${what}…`)
+  );
+}
+
+// dashboard/ui/client-record.js
+var FOLDER_TONES = { found: "good", missing: "warn", reference: "plain" };
+function ClientRecord({ id, labels, choose }) {
+  const isPrivate2 = usePrivacy();
+  const named = useNaming();
+  const reading = useDiscreetReading(`/record/${encodeURIComponent(id)}`);
+  const link = (to, name) => h(kit.Button, { tone: "quiet", onClick: () => choose(to) }, name);
+  return h(
+    Loaded,
+    { reading, what: "the record" },
+    (record) => h(
+      Panel,
+      { "aria-label": "Record", style: { gap: 12 } },
+      h(
+        Row,
+        null,
+        h("strong", { style: { fontSize: "1.25em" } }, named(record.name)),
+        h(kit.Badge, { tone: record.status === "active" ? "good" : "plain" }, record.status),
+        record.client && link(record.client, `Open its ${labels.client.toLowerCase()}`)
+      ),
+      !isPrivate2 && h(Properties, { record }),
+      !isPrivate2 && h(Prompts, { prompts: recordPrompts(record, labels) }),
+      h(Folders, { locations: record.locations }),
+      record.projects.length > 0 && part(
+        `${labels.project}s`,
+        ...record.projects.map(
+          (project) => h(
+            Row,
+            null,
+            link(project.id, named(project.name)),
+            project.status !== "active" && h(Faint, null, project.status),
+            h(Folders, { locations: project.locations })
+          )
+        )
+      ),
+      ...isPrivate2 ? [h(Faint, null, "Privacy mode hides this record's text.")] : record.sections.filter(({ text }) => text).map(({ title, text }) => part(title, h(Text, null, text)))
+    )
+  );
+}
+var part = (title, ...content) => h(Stack, { style: { gap: 2 } }, title && h(Heading, null, printable(title)), ...content);
+var Properties = ({ record: { id, aliases, updated, path } }) => h(
+  Facts,
+  null,
+  h(Code, null, id),
+  aliases.length > 0 && `also called ${aliases.join(", ")}`,
+  updated && `updated ${updated}`,
+  path
+);
+function Folders({ locations }) {
+  const isPrivate2 = usePrivacy();
+  return locations.map(
+    ({ location, state }, key) => h(
+      Row,
+      { key },
+      !isPrivate2 && h(Code, null, printable(location)),
+      h(kit.Badge, { tone: FOLDER_TONES[state] }, state === "reference" ? state : `folder ${state}`)
+    )
+  );
+}
+
+// dashboard/ui/controls.js
+var box = () => ({
+  boxSizing: "border-box",
+  padding: "6px 10px",
+  border: hairline(),
+  borderRadius: kit.colours.radius,
+  background: "transparent",
+  color: "inherit",
+  font: "inherit"
+});
+var changing = (value, set) => ({ value, onChange: (event) => set(event.target.value) });
+function Field({ label, value, set, rows, ...more }) {
+  const id = React.useId();
+  return h(
+    Stack,
+    { style: { gap: 3, flex: rows ? "none" : "1 1 auto" } },
+    h("label", { htmlFor: id }, h(Faint, null, label)),
+    h(rows ? "textarea" : "input", {
+      id,
+      rows,
+      ...changing(value, set),
+      ...more,
+      style: { ...box(), width: "100%" }
+    })
+  );
+}
+var Search = ({ label, value, set }) => h("input", {
+  type: "search",
+  "aria-label": label,
+  placeholder: label,
+  maxLength: 500,
+  ...changing(value, set),
+  style: { ...box(), flex: "1 1 200px", minWidth: 0 }
+});
+var Choice = ({ label, value, set, options }) => h(
+  "select",
+  { "aria-label": label, ...changing(value, set), style: { ...box(), maxWidth: "100%" } },
+  // The open list is drawn by the system, whose background the page's colour may not suit.
+  options.map(
+    ([key, name]) => h("option", { key, value: key, style: { color: "CanvasText", background: "Canvas" } }, name)
+  )
+);
+var Tick = ({ label, value, set }) => h(
+  "label",
+  { style: { display: "flex", alignItems: "center", gap: 6 } },
+  h("input", {
+    type: "checkbox",
+    checked: value,
+    onChange: (event) => set(event.target.checked),
+    style: { accentColor: kit.colours.accent }
+  }),
+  h(Faint, null, label)
+);
+function Form({ label, submit, cancel, children }) {
+  function onKeyDown(event) {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === "Escape" && cancel) cancel();
+    else if (event.key === "Enter" && (event.ctrlKey || event.metaKey || event.target.type === "text"))
+      submit();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  return h(Stack, { role: "form", "aria-label": label, onKeyDown }, children);
+}
+function Confirmation({
+  question,
+  action,
+  tone = "main",
+  sender,
+  confirm,
+  cancel,
+  autoFocus,
+  children
+}) {
+  const element = React.useRef(null);
+  React.useEffect(() => void (autoFocus && element.current.focus()), [autoFocus]);
+  return h(
+    Form,
+    { label: question, submit: confirm, cancel },
+    h("div", { ref: element, tabIndex: -1, style: { fontWeight: 600, outline: "none" } }, question),
+    children,
+    h(Problem, null, sender.error),
+    h(
+      Row,
+      null,
+      h(kit.Button, { tone, disabled: sender.busy, onClick: confirm }, action),
+      h(kit.Button, { tone: "quiet", onClick: cancel }, "Cancel")
+    )
+  );
+}
+function useOpenForm() {
+  const [name, setName] = React.useState(null);
+  const opener = React.useRef(null);
+  const open = (next) => (event) => {
+    opener.current = event.currentTarget;
+    setName(next);
+  };
+  const close = () => {
+    setName(null);
+    opener.current?.focus();
+  };
+  return { name, open, close };
+}
+function Pager({ page: { total, offset, limit, rows }, set, of }) {
+  if (total <= limit) return null;
+  const step = (name, to, possible) => h(
+    kit.Button,
+    { tone: possible ? "plain" : "quiet", "aria-disabled": !possible, onClick: () => possible && set(to) },
+    name
+  );
+  return h(
+    Row,
+    { role: "navigation", "aria-label": `Pages of ${of}` },
+    step("Previous", Math.max(offset - limit, 0), offset > 0),
+    h(Faint, null, `${number(offset + 1)} to ${number(offset + rows.length)} of ${number(total)}`),
+    step("Next", offset + limit, offset + limit < total)
+  );
+}
+function Tabs({ id, tabs, current, set }) {
+  function onKeyDown(event) {
+    const at = tabs.findIndex((tab2) => tab2.key === current);
+    const to = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: -1 }[event.key];
+    if (to === void 0) return;
+    event.preventDefault();
+    const index = (to + tabs.length) % tabs.length;
+    set(tabs[index].key);
+    event.currentTarget.children[index].focus();
+  }
+  const tab = ({ key, name }) => h(
+    "button",
+    {
+      key,
+      id: `${id}-${key}`,
+      type: "button",
+      role: "tab",
+      "aria-selected": key === current,
+      "aria-controls": id,
+      tabIndex: key === current ? 0 : -1,
+      onClick: () => set(key),
+      style: {
+        padding: "8px 12px",
+        border: "none",
+        borderBottom: `2px solid ${key === current ? kit.colours.accent : "transparent"}`,
+        background: "none",
+        color: key === current ? "inherit" : kit.colours.faint,
+        cursor: "pointer",
+        font: "inherit",
+        ...kit.tabStyle
+      }
+    },
+    name
+  );
+  return h(Row, { role: "tablist", "aria-label": "Upheld", onKeyDown, style: { gap: 0 } }, tabs.map(tab));
+}
+
+// dashboard/ui/clients.js
+function Clients() {
+  const isPrivate2 = usePrivacy();
+  const [typed, setTyped] = React.useState("");
+  const settled = useSettled(typed.trim());
+  const q = isPrivate2 ? "" : settled;
+  const [offset, setOffset] = useOffset(q);
+  const reading = useDiscreetReading("/overview", { q, offset });
+  function changePrivacy(value) {
+    setTyped("");
+    setPrivacy(value);
+  }
+  return h(
+    Stack,
+    null,
+    h(
+      Row,
+      { style: { minHeight: 36 } },
+      isPrivate2 ? h(Spacer) : h(Search, { label: "Search by name or alias", value: typed, set: setTyped }),
+      h(Tick, { label: "Privacy mode", value: isPrivate2, set: changePrivacy })
+    ),
+    h(
+      Loaded,
+      { reading, what: "the notebook" },
+      (library) => h(Library, { library, searching: Boolean(q), setOffset })
+    )
+  );
+}
+function Library({ library, searching, setOffset }) {
+  const isPrivate2 = usePrivacy();
+  const [chosen, setChosen] = React.useState(null);
+  const { state, labels, rows = [] } = library;
+  if (state === "unreadable") {
+    return h(
+      Problem,
+      null,
+      isPrivate2 ? "The notebook cannot be read. Leave privacy mode to see why." : library.message
+    );
+  }
+  const noun = labels.client.toLowerCase();
+  const id = chosen ?? rows[0]?.id;
+  return h(
+    Stack,
+    null,
+    h(Prompts, { prompts: libraryPrompts(labels) }),
+    rows.length ? h(
+      Columns,
+      null,
+      h(
+        Column,
+        { share: 1, role: "group", "aria-label": "Records", style: { gap: 4 } },
+        rows.map(
+          (row) => h(Listed, { key: row.id, row, labels, current: row.id === id, choose: setChosen })
+        ),
+        h(Pager, { page: library, set: setOffset, of: "records" })
+      ),
+      h(Column, { share: 12 }, h(ClientRecord, { key: id, id, labels, choose: setChosen }))
+    ) : searching ? h(Empty, { title: "Nothing goes by that name" }, "Try a shorter part of a name, an alias or an id.") : h(
+      Empty,
+      { title: `No ${noun}s yet` },
+      "Each button above drafts a prompt, and the agent makes the record with you."
+    ),
+    state === "ready" && !isPrivate2 && h(Diagnostics, { library })
+  );
+}
+function Listed({ row, labels, current, choose }) {
+  const named = useNaming();
+  const style = {
+    display: "flex",
+    flexDirection: "column",
+    padding: "6px 12px",
+    border: hairline(),
+    borderLeft: `3px solid ${current ? kit.colours.accent : kit.colours.line}`,
+    borderRadius: kit.colours.radius,
+    background: current ? kit.colours.surface : "none",
+    color: "inherit",
+    cursor: "pointer",
+    font: "inherit",
+    textAlign: "left"
+  };
+  const project = labels.project.toLowerCase();
+  return h(
+    "button",
+    { type: "button", "aria-current": current, onClick: () => choose(row.id), style },
+    h("strong", null, named(row.name)),
+    h(Facts, null, row.status, row.kind === "client" ? count(row.project_count, project) : project)
+  );
+}
+var Fault = ({ path, line, children }) => h(Facts, null, h(Code, null, printable(line ? `${path}:${line}` : path)), children);
+function Diagnostics({ library: { root, unlisted, unlisted_count } }) {
+  const [checking, setChecking] = React.useState(false);
+  return h(
+    Stack,
+    { style: { gap: 4 } },
+    h(
+      Row,
+      null,
+      h(Faint, null, "Library: ", h(Code, null, printable(root))),
+      h(
+        kit.Button,
+        { tone: "quiet", "aria-expanded": checking, onClick: () => setChecking(!checking) },
+        "Check the library"
+      )
+    ),
+    // The check names every unlisted file too, and each is to be named once.
+    checking ? h(Doctor) : unlisted_count > 0 && h(
+      Panel,
+      { "aria-label": "Not listed", style: { gap: 2 } },
+      h(
+        "strong",
+        null,
+        `${count(unlisted_count, "file")} not listed. Mend each in an editor, then refresh.`
+      ),
+      unlisted.map(({ path, line, reason }) => h(Fault, { key: path, path, line }, reason)),
+      unlisted_count > unlisted.length && h(Faint, null, "Check the library to see the rest.")
+    )
+  );
+}
+function Doctor() {
+  const [offset, setOffset] = useOffset();
+  const reading = useReading("/doctor", { offset }, { poll: false });
+  return h(
+    Loaded,
+    { reading, what: "every record" },
+    (report) => h(
+      Panel,
+      { "aria-label": "Library check", style: { gap: 2 } },
+      h(
+        "strong",
+        null,
+        `${count(report.records, "record")} checked: ${count(report.errors, "error")}, ${count(report.total - report.errors, "notice")}.`
+      ),
+      report.rows.map(
+        ({ severity, path, line, message }, key) => h(Fault, { key, path, line }, `${severity}: ${message}`)
+      ),
+      h(Pager, { page: report, set: setOffset, of: "issues" })
+    )
+  );
+}
+
+// dashboard/ui/findings.js
+var CATCHES = {
+  block: "blocked",
+  observe: "would have blocked",
+  review: "asked about",
+  review_unattended: "refused a worker's",
+  check_failed: "failed"
+};
+var LABELS = {
+  failed: "the run failed",
+  "wrong-count": "the count was wrong",
+  "not-run": "nothing ran",
+  unfinished: "the run had not finished",
+  "no-tests": "the run held no tests",
+  stale: "files changed after the run",
+  subset: "only a part ran",
+  unrelated: "what ran was unrelated"
+};
+var item = (key, ...parts) => h(
+  Stack,
+  { key, style: { gap: 2, paddingLeft: 10, borderLeft: `2px solid ${kit.colours.line}` } },
+  ...parts
+);
+var Catches = () => h(
+  Loaded,
+  { reading: useReading("/catches"), what: "the catches" },
+  ({ rows }) => rows.length ? rows.map(
+    ({ ts, type, rule, tool, evidence }, key) => item(
+      key,
+      h(Code, null, printable(evidence)),
+      h(Facts, null, `${rule} ${CATCHES[type] ?? type} ${tool}`, h(Age, { at: ts }))
+    )
+  ) : h(Faint, null, "None yet. To see what a rule would catch, type /trust test in a chat.")
+);
+var Flags = () => h(
+  Loaded,
+  { reading: useReading("/flags"), what: "the claims" },
+  ({ rows, totals, mode }) => h(
+    Stack,
+    null,
+    h(
+      Facts,
+      null,
+      `${number(totals.high)} contradicted`,
+      `${number(totals.medium)} unbacked`,
+      `mode: ${mode}`
+    ),
+    rows.map(
+      ({ at, kind, severity, label, surface }, key) => item(
+        key,
+        h(
+          Row,
+          null,
+          h(
+            kit.Badge,
+            { tone: severity === "high" ? "warn" : "plain" },
+            severity === "high" ? "contradicted" : "unbacked"
+          ),
+          printable(`${kind}: ${LABELS[label] ?? label}`)
+        ),
+        h(Facts, null, `in a ${surface}`, h(Age, { at }))
+      )
+    ),
+    h(
+      Faint,
+      null,
+      rows.length ? "Across all profiles. The log keeps no text: the reply or the card has the claim itself." : "Nothing to do. A claim that the agent's own tool calls do not back will appear here."
+    )
+  )
+);
+
+// dashboard/ui/corrections.js
+var RUNGS = {
+  guard: ["1 Guards", "block the call"],
+  check: ["2 Checks", "report a failure after the call"],
+  reminder: ["3 Reminders", "are repeated to the model, and not enforced"],
+  review: ["4 Reviews", "ask you first"]
+};
+var SOURCES = { teach: "taught by you", chat: "noticed in chat", model: "added by the model" };
+var TASK_TONES = { passed: "good", failed: "warn", open: "plain" };
+function Corrections() {
+  const column = (share, ...parts) => h(Column, { share, style: { gap: 24 } }, ...parts);
+  return h(
+    Columns,
+    null,
+    column(4, h(Section, { title: "Rules" }, h(Rules)), h(Section, { title: "Verified tasks" }, h(Tasks))),
+    column(
+      1,
+      h(Section, { title: "Recent catches" }, h(Catches)),
+      h(Section, { title: "Recent claims" }, h(Flags))
+    )
+  );
+}
+function Rules() {
+  const [offset, setOffset] = useOffset();
+  return h(
+    Loaded,
+    { reading: useReading("/rules", { offset }), what: "the rules" },
+    (book) => h(
+      Stack,
+      null,
+      h(Problems, { messages: book.problems }),
+      book.mode === "observe" && h(
+        Problem,
+        null,
+        "Observe mode is on: catches are logged, and nothing is stopped. Type /trust enforce in a chat to end it."
+      ),
+      !book.total && h(Empty, { title: "No rules yet" }, "In a chat, try: /teach never push straight to main"),
+      Object.entries(RUNGS).map(([rung, [name, effect]]) => {
+        const rules = book.rows.filter((rule) => rule.rung === rung);
+        return rules.length > 0 && h(
+          Stack,
+          { key: rung, role: "group", "aria-label": name, style: { gap: 6 } },
+          h(
+            "div",
+            null,
+            h("strong", null, `Rung ${name} (${number(book.rungs[rung])})`),
+            " ",
+            h(Faint, null, effect)
+          ),
+          rules.map((rule) => h(Rule, { key: rule.id, rule }))
+        );
+      }),
+      h(Pager, { page: book, set: setOffset, of: "rules" })
+    )
+  );
+}
+function Rule({ rule }) {
+  const { refresh } = useSession();
+  const sender = useSender();
+  const verb = rule.enabled ? "Disable" : "Enable";
+  async function toggle() {
+    if (await sender.send(`/rules/${encodeURIComponent(rule.id)}`, { enabled: !rule.enabled })) refresh();
+  }
+  return h(
+    Panel,
+    { "aria-label": rule.id, style: { gap: 2, padding: "8px 14px" } },
+    h(
+      Row,
+      null,
+      h(Code, null, printable(rule.id)),
+      h(
+        Text,
+        { style: { flex: "1 1 160px", color: rule.enabled ? "inherit" : kit.colours.faint } },
+        rule.text
+      ),
+      h(ClientBadge, { client: rule.client }),
+      !rule.enabled && h(kit.Badge, { tone: "warn" }, "disabled"),
+      h(kit.Button, { tone: "quiet", "aria-label": `${verb} ${rule.id}`, onClick: toggle }, verb)
+    ),
+    h(
+      Facts,
+      null,
+      rule.rung !== "reminder" && count(rule.catches, "catch", "catches"),
+      rule.covers && `covers ${rule.covers}`,
+      rule.fix && `instead: ${rule.fix}`,
+      rule.project && `only in ${rule.project}`,
+      SOURCES[rule.source] ?? rule.source
+    ),
+    h(Problem, null, sender.error)
+  );
+}
+function Tasks() {
+  const [offset, setOffset] = useOffset();
+  return h(
+    Loaded,
+    { reading: useReading("/tasks", { offset }), what: "the tasks" },
+    (tasks) => h(
+      Stack,
+      { style: { gap: 6 } },
+      !tasks.total && h(
+        Empty,
+        { title: "No verified tasks" },
+        "A task counts as done only once its command passes. In a chat, try: /verify tests -- make test"
+      ),
+      tasks.rows.map((task) => h(Task, { key: task.id, task })),
+      h(Pager, { page: tasks, set: setOffset, of: "tasks" })
+    )
+  );
+}
+var Task = ({ task }) => h(
+  Panel,
+  { "aria-label": task.id, style: { gap: 2, padding: "8px 14px" } },
+  h(
+    Row,
+    null,
+    h(Code, null, printable(task.id)),
+    h(Text, { style: { flex: "1 1 160px" } }, task.name),
+    h(kit.Badge, { tone: TASK_TONES[task.status] ?? "plain" }, printable(task.status))
+  ),
+  h(
+    Facts,
+    null,
+    h(Code, null, printable(task.verifier)),
+    task.folder && `in ${task.folder}`,
+    count(task.attempts, "run"),
+    task.last_run && h("span", null, "last ", h(Age, { at: task.last_run })),
+    task.last_exit !== null && `exit ${task.last_exit}`
+  ),
+  task.last_output && h(
+    "details",
+    null,
+    h("summary", { style: { cursor: "pointer" } }, h(Faint, null, "Last output")),
+    h(Code, { style: { whiteSpace: "pre-wrap" } }, printable(task.last_output))
+  )
+);
+
+// dashboard/ui/inbox.js
+function Inbox() {
+  const [offset, setOffset] = useOffset();
+  return h(
+    Loaded,
+    { reading: useReading("/inbox", { offset }), what: "the inbox" },
+    (inbox) => h(
+      Stack,
+      null,
+      h(Problems, { messages: inbox.problems }),
+      !inbox.total && h(
+        Empty,
+        { title: "No open questions" },
+        "When a Kanban worker blocks its card with a question, it appears here. Answer it once, and later workers get the answer without asking."
+      ),
+      inbox.rows.map(
+        (entry) => h(Question, { key: `${entry.board} ${entry.cards[0].task_id} ${entry.rev}`, entry })
+      ),
+      h(Pager, { page: inbox, set: setOffset, of: "questions" }),
+      inbox.other_blocks > 0 && h(
+        Faint,
+        null,
+        `Not listed: ${count(inbox.other_blocks, "card")} blocked for a review or another cause. See Kanban.`
+      )
+    )
+  );
+}
+function outcome({ ruling, board, released, notes }) {
+  const cards = Object.entries(released).map(([id, status]) => `${id} is ${status}`);
+  const kept = ruling ? `Answered with ${ruling}, which holds on board ${board}` : "Answered once, with no ruling saved";
+  return [`${kept}: ${cards.join(", ")}.`, ...notes].join("\n");
+}
+function Question({ entry }) {
+  const { announce } = useSession();
+  const sender = useSender();
+  const [releaseAll, setReleaseAll] = React.useState(true);
+  const [first] = entry.cards;
+  async function answer(fields) {
+    const card = { task_id: first.task_id, rev: entry.rev };
+    const all = releaseAll && entry.card_count > 1;
+    const reply = await sender.send(`/boards/${entry.board}/answers`, {
+      ...card,
+      release_all: all,
+      ...fields
+    });
+    if (reply) announce(outcome(reply));
+  }
+  return h(
+    Panel,
+    { "aria-label": shorten(entry.question, 100) },
+    h(
+      Columns,
+      null,
+      h(
+        Column,
+        { share: 5 },
+        h(
+          Row,
+          null,
+          h(kit.Badge, { tone: "plain" }, entry.board),
+          h(ClientBadge, { client: entry.client }),
+          entry.card_count > 1 && h(kit.Badge, { tone: "warn" }, count(entry.card_count, "card")),
+          h(Faint, null, "asked ", h(Age, { at: entry.asked_at }))
+        ),
+        h(Text, { style: { fontSize: "1.1em", fontWeight: 600 } }, entry.question),
+        h(Cards, { entry }),
+        h(
+          AnswerForm,
+          { entry, answer, busy: sender.busy },
+          entry.card_count > 1 && h(Tick, {
+            label: `Release all ${entry.card_count} cards`,
+            value: releaseAll,
+            set: setReleaseAll
+          })
+        ),
+        h(Problem, null, sender.error)
+      ),
+      h(Related, { rulings: entry.related, busy: sender.busy, use: (id) => answer({ use: id }) })
+    )
+  );
+}
+var Cards = ({ entry: { cards, card_count } }) => h(
+  Stack,
+  { style: { gap: 0 } },
+  cards.map(
+    (card) => h(
+      Facts,
+      { key: `${card.task_id} ${card.asked_at}` },
+      h(Code, null, card.task_id),
+      card.title,
+      card.status,
+      card.times_asked > 1 && `asked ${card.times_asked} times`,
+      card.vetoed_by && `its worker stopped after a veto under ${card.vetoed_by}`
+    )
+  ),
+  card_count > cards.length && h(Faint, null, `and ${count(card_count - cards.length, "more card")}`)
+);
+function AnswerForm({ entry, answer, busy, children }) {
+  const [text, setText] = React.useState("");
+  const [showOptions, setShowOptions] = React.useState(false);
+  const [options, setOptions] = React.useState({ question: "", expires: "", replace: true, general: false });
+  const option = (name) => ({
+    value: options[name],
+    set: (value) => setOptions({ ...options, [name]: value })
+  });
+  const ready = text.trim() && !busy;
+  const canReplace = entry.twins.length > 0 && !options.general;
+  const save = () => ready && answer({
+    text,
+    question: options.question.trim() || null,
+    expires: options.expires.trim() || null,
+    replace: canReplace && options.replace,
+    general: options.general
+  });
+  return h(
+    Form,
+    { label: "Answer", submit: save },
+    h(Field, { label: "Your answer", value: text, set: setText, rows: 2 }),
+    canReplace && text.trim() && h(Tick, {
+      label: `Retire ${entry.twins.join(", ")}, which answers the same question`,
+      ...option("replace")
+    }),
+    h(
+      Row,
+      null,
+      h(
+        kit.Button,
+        { tone: "main", disabled: !ready, onClick: save, title: "Save as a ruling (Ctrl+Enter)" },
+        "Answer"
+      ),
+      h(
+        kit.Button,
+        {
+          tone: "plain",
+          disabled: !ready,
+          onClick: () => answer({ text, once: true }),
+          title: "Save no ruling"
+        },
+        "Answer once"
+      ),
+      h(
+        kit.Button,
+        { tone: "quiet", "aria-expanded": showOptions, onClick: () => setShowOptions(!showOptions) },
+        "Options"
+      ),
+      h(Spacer),
+      children
+    ),
+    showOptions && h(
+      Stack,
+      null,
+      h(Field, {
+        label: "Save the question as",
+        placeholder: "The worker's own words",
+        ...option("question")
+      }),
+      h(Field, { label: "Expires", placeholder: "Never; or 30d, or 2027-01-31", ...option("expires") }),
+      entry.client && h(Tick, { label: "Hold for every client, not only this one", ...option("general") })
+    )
+  );
+}
+var Related = ({ rulings, busy, use }) => h(
+  Column,
+  { share: 1, role: "complementary", "aria-label": "Related rulings" },
+  h(Heading, null, "Related rulings"),
+  !rulings.length && h(Faint, null, "None. Your answer will be the first on this."),
+  rulings.map(
+    (ruling) => h(
+      Stack,
+      { key: ruling.id, style: { gap: 4, paddingLeft: 10, borderLeft: `2px solid ${kit.colours.line}` } },
+      h(Faint, null, h(Text, null, ruling.question)),
+      h(Text, null, ruling.ruling),
+      h(
+        Row,
+        null,
+        h(
+          kit.Button,
+          {
+            tone: "plain",
+            disabled: busy,
+            onClick: () => use(ruling.id),
+            title: `Answer with ${ruling.id}, which from now on settles this question too`
+          },
+          `Use ${ruling.id}`
+        ),
+        h(ClientBadge, { client: ruling.client })
+      )
+    )
+  )
+);
+
+// dashboard/ui/ruling-forms.js
+function RulingForm({ board, old, close }) {
+  const { announce } = useSession();
+  const sender = useSender();
+  const isPrivate2 = usePrivacy();
+  const [typed, setTyped] = React.useState({
+    question: old?.question ?? "",
+    ruling: old?.ruling ?? "",
+    keys: old?.keys.join(", ") ?? "",
+    expires: old?.expires_at ?? "",
+    client: old?.client ?? ""
+  });
+  const [twins, setTwins] = React.useState(null);
+  const [retireTwins, setRetireTwins] = React.useState(true);
+  const field = (name) => ({ value: typed[name], set: (value) => setTyped({ ...typed, [name]: value }) });
+  const draft = {
+    ...typed,
+    expires: typed.expires.trim() || null,
+    client: typed.client.trim() || null,
+    replaces: old ? [old.id] : []
+  };
+  const ready = typed.question.trim() && typed.ruling.trim() && !sender.busy;
+  async function review() {
+    const reply = ready && await sender.send(`/boards/${board}/drafts`, draft);
+    if (reply) setTwins(reply.twins);
+  }
+  async function save() {
+    const replaces = [...draft.replaces, ...retireTwins ? twins.map((twin) => twin.id) : []];
+    const reply = await sender.send(`/boards/${board}/rulings`, { ...draft, replaces });
+    if (!reply) return;
+    close();
+    announce(reply.message);
+  }
+  if (twins) {
+    return h(
+      Confirmation,
+      {
+        question: old ? `Replace ${old.id} on board ${board}?` : `Save this ruling on board ${board}?`,
+        action: old ? `Replace ${old.id}` : "Save ruling",
+        sender,
+        confirm: save,
+        cancel: () => setTwins(null),
+        autoFocus: true
+      },
+      h(Text, { style: { color: kit.colours.faint } }, typed.question),
+      h(Text, null, typed.ruling),
+      twins.map(
+        ({ id, ruling }) => h(Faint, { key: id }, `${id} already answers this question: ${printable(shorten(ruling, 200))}`)
+      ),
+      twins.length > 0 && h(Tick, {
+        label: `Retire ${twins.map((twin) => twin.id).join(", ")}. While two answers differ, neither vetoes.`,
+        value: retireTwins,
+        set: setRetireTwins
+      })
+    );
+  }
+  return h(
+    Form,
+    { label: old ? `Replace ${old.id}` : "New ruling", submit: review, cancel: close },
+    h(Field, { label: "Question", rows: 2, autoFocus: !old, ...field("question") }),
+    h(Field, { label: "Ruling", rows: 2, autoFocus: Boolean(old), ...field("ruling") }),
+    h(
+      Row,
+      null,
+      h(Field, { label: "Keys", placeholder: "Optional; parted by commas", ...field("keys") }),
+      h(Field, { label: "Expires", placeholder: "Never; or 30d, or 2027-01-31", ...field("expires") }),
+      !isPrivate2 && h(Field, { label: "Client", placeholder: "Every client; or a name", ...field("client") })
+    ),
+    h(Problem, null, sender.error),
+    h(
+      Row,
+      null,
+      h(kit.Button, { tone: "main", disabled: !ready, onClick: review }, "Review"),
+      h(kit.Button, { tone: "quiet", onClick: close }, "Cancel")
+    )
+  );
+}
+function RetireForm({ board, ruling: { id, cited_count }, close }) {
+  const { announce } = useSession();
+  const sender = useSender();
+  const [reason, setReason] = React.useState("");
+  const [replacement, setReplacement] = React.useState("");
+  async function confirm() {
+    const body = { reason, replaced_by: replacement.trim() || null };
+    const reply = await sender.send(`/boards/${board}/rulings/${id}/retire`, body);
+    if (!reply) return;
+    close();
+    announce(reply.message);
+  }
+  return h(
+    Confirmation,
+    {
+      question: `Retire ${id} on board ${board}?`,
+      action: "Confirm retire",
+      tone: "danger",
+      sender,
+      confirm,
+      cancel: close
+    },
+    h(
+      Faint,
+      null,
+      `This cannot be undone. ${count(cited_count, "completed job")} relied on it; no job is reopened.`
+    ),
+    h(
+      Row,
+      null,
+      h(Field, { label: "Reason", value: reason, set: setReason, autoFocus: true }),
+      h(Field, {
+        label: "Replaced by",
+        placeholder: "Optional, such as P-7",
+        value: replacement,
+        set: setReplacement
+      })
+    )
+  );
+}
+
+// dashboard/ui/rulings.js
+function Rulings({ summary }) {
+  const [chosen, setChosen] = React.useState(null);
+  const board = summary.boards.includes(chosen) ? chosen : summary.board;
+  const options = summary.boards.map((name) => [name, `Board: ${name}`]);
+  return h(BoardRulings, {
+    board,
+    chooser: h(Choice, { label: "Board", value: board, set: setChosen, options })
+  });
+}
+function BoardRulings({ board, chooser }) {
+  const [typed, setTyped] = React.useState("");
+  const [status, setStatus] = React.useState("active");
+  const q = useSettled(typed.trim());
+  const [offset, setOffset] = useOffset(`${board} ${status} ${q}`);
+  const reading = useReading(`/boards/${board}/rulings`, { q, status, offset });
+  const form = useOpenForm();
+  const counted = (name) => reading.data ? ` (${number(reading.data[name])})` : "";
+  const options = [
+    ["active", `Active${counted("active")}`],
+    ["retired", `Retired${counted("retired")}`],
+    ["all", "Active and retired"]
+  ];
+  return h(
+    Stack,
+    null,
+    h(
+      Row,
+      null,
+      chooser,
+      h(Search, { label: "Search rulings", value: typed, set: setTyped }),
+      h(Choice, { label: "Show", value: status, set: setStatus, options }),
+      h(kit.Button, { tone: "main", onClick: form.open(board) }, "Add a ruling")
+    ),
+    form.name === board && h(Panel, { key: board }, h(RulingForm, { board, close: form.close })),
+    h(
+      Loaded,
+      { reading, what: `the rulings of board ${board}` },
+      (list) => h(
+        Stack,
+        null,
+        list.counting && h(Faint, null, "Still counting this board's history; the counts below will rise."),
+        list.only_related && list.total > 0 && h(Faint, null, "No ruling holds all those words. These are related:"),
+        !list.total && h(NoRulings, { list }),
+        list.rows.map((ruling) => h(Ruling, { key: `${board} ${ruling.id}`, board, ruling })),
+        h(Pager, { page: list, set: setOffset, of: "rulings" })
+      )
+    )
+  );
+}
+var NoRulings = ({ list }) => list.active + list.retired ? h(Empty, { title: "No ruling matches" }, "Try fewer words, or show both active and retired rulings.") : h(
+  Empty,
+  { title: `No rulings on board ${list.board} yet` },
+  "Answer a question in the inbox, or add a ruling here."
+);
+function Ruling({ board, ruling }) {
+  const [showHistory, setShowHistory] = React.useState(false);
+  const form = useOpenForm();
+  const { id, retirement } = ruling;
+  const button = (name, props) => h(kit.Button, { tone: "quiet", "aria-label": `${name} ${id}`, ...props }, name);
+  const below = (part2) => h("div", { style: { paddingTop: 10, borderTop: hairline() } }, part2);
+  return h(
+    Panel,
+    { "aria-label": id, style: { gap: 4 } },
+    h(
+      Row,
+      null,
+      h(Code, { style: { fontWeight: 600 } }, id),
+      h(kit.Badge, { tone: retirement ? "plain" : "good" }, retirement ? "retired" : "active"),
+      h(ClientBadge, { client: ruling.client }),
+      ruling.cap_reached && h(
+        kit.Badge,
+        { tone: "warn", title: "A card used up its vetoes, so its next question went to a person." },
+        "veto cap reached"
+      ),
+      h(Spacer),
+      button("History", { "aria-expanded": showHistory, onClick: () => setShowHistory(!showHistory) }),
+      !retirement && button("Replace", { onClick: form.open("replace") }),
+      !retirement && button("Retire", { onClick: form.open("retire") })
+    ),
+    h(Text, { style: { color: kit.colours.faint } }, ruling.question),
+    h(Text, { style: { fontWeight: 600 } }, ruling.ruling),
+    h(
+      Facts,
+      null,
+      `${count(ruling.cited_count, "completed job")} relied on it`,
+      count(ruling.veto_count, "veto", "vetoes"),
+      ruling.last_veto && h("span", null, "last veto ", h(Age, { at: ruling.last_veto })),
+      ruling.keys.length > 0 && `keys: ${ruling.keys.join(", ")}`,
+      !retirement && ruling.expires_at && `expires ${localTime(ruling.expires_at)}`
+    ),
+    retirement && h(
+      Facts,
+      null,
+      h("span", null, "Retired ", h(Age, { at: retirement.created_at })),
+      retirement.reason,
+      retirement.replaced_by && `see ${retirement.replaced_by}`
+    ),
+    showHistory && below(h(History, { board, ruling })),
+    form.name === "replace" && below(h(RulingForm, { board, old: ruling, close: form.close })),
+    form.name === "retire" && below(h(RetireForm, { board, ruling, close: form.close }))
+  );
+}
+function History({ board, ruling }) {
+  const [offset, setOffset] = useOffset();
+  const reading = useReading(`/boards/${board}/rulings/${ruling.id}`, { offset });
+  const column = (title, ...parts) => h(Column, { style: { gap: 4 } }, h(Heading, null, title), ...parts);
+  return h(
+    Loaded,
+    { reading, what: `the history of ${ruling.id}` },
+    ({ jobs, vetoes, veto_count, also }) => h(
+      Columns,
+      null,
+      column(
+        "Relied on by",
+        !jobs.total && h(Faint, null, "No completed card has cited it."),
+        h(
+          Row,
+          null,
+          jobs.rows.map((id) => h(Code, { key: id }, printable(id)))
+        ),
+        h(Pager, { page: jobs, set: setOffset, of: "cards" })
+      ),
+      column(
+        veto_count > vetoes.length ? `Latest ${vetoes.length} of ${number(veto_count)} vetoes` : "Vetoes",
+        !veto_count && h(Faint, null, "It has vetoed no question."),
+        vetoes.map(
+          (veto, key) => h(Facts, { key }, h(Code, null, printable(veto.task_id)), localTime(veto.at))
+        )
+      ),
+      column(
+        "Origin",
+        h(Facts, null, `Saved by ${ruling.author}`, localTime(ruling.created_at), ruling.source_task),
+        also.map((wording, key) => h(Faint, { key }, h(Text, null, `Also asked as: ${wording}`)))
+      )
+    )
+  );
+}
+
+// dashboard/ui/page.js
+var VIEWS = [
+  { key: "inbox", name: "Inbox", View: Inbox, jobs: ["rulings"] },
+  { key: "rulings", name: "Rulings", View: RulingsOfBoard, jobs: ["rulings"] },
+  { key: "corrections", name: "Corrections and claims", View: Corrections, jobs: ["corrections", "claims"] },
+  { key: "clients", name: "Clients", View: Clients, jobs: ["clients"] }
+];
+function RulingsOfBoard({ status }) {
+  return h(Loaded, { reading: status, what: "the boards" }, (summary) => h(Rulings, { summary }));
+}
+function Connected({ request, children }) {
+  const [version, setVersion] = React.useState(0);
+  const [notice, setNotice] = React.useState(null);
+  const refresh = React.useCallback(() => setVersion((old) => old + 1), []);
+  React.useEffect(() => kit.onChange?.(refresh), [refresh]);
+  function announce(text) {
+    setNotice(text && { text });
+    refresh();
+  }
+  return h(Session.Provider, { value: { request, version, refresh, notice, announce } }, children);
+}
+function Page({ view, setView }) {
+  const { refresh } = useSession();
+  const status = useReading("/status");
+  const id = React.useId();
+  const { key, View, jobs } = VIEWS.find((each) => each.key === view) ?? VIEWS[0];
+  const { waiting, profile, warnings = {} } = status.data ?? {};
+  const tabs = VIEWS.map(
+    (tab) => tab.key === "inbox" && waiting ? { ...tab, name: `Inbox (${number(waiting)})` } : tab
+  );
+  return h(
+    Stack,
+    { style: { gap: 14, maxWidth: 1200, color: kit.colours.text, fontSize: 14, overflowWrap: "anywhere" } },
+    h(
+      Row,
+      { style: { borderBottom: hairline() } },
+      h(Tabs, { id, tabs, current: key, set: setView }),
+      h(Spacer),
+      profile && h(Faint, null, `Profile: ${profile}`),
+      h(kit.Button, { tone: "quiet", onClick: refresh }, "Refresh")
+    ),
+    h(Notice, { view: key }),
+    h(Problems, { messages: [...new Set(jobs.flatMap((job) => warnings[job] ?? []))] }),
+    h("div", { id, role: "tabpanel", "aria-labelledby": `${id}-${key}` }, h(View, { status }))
+  );
+}
+function Notice({ view }) {
+  const { notice, announce } = useSession();
+  const element = React.useRef(null);
+  const isPrivate2 = usePrivacy();
+  React.useEffect(() => element.current?.focus(), [notice]);
+  React.useEffect(() => void (notice && announce(null)), [view, isPrivate2]);
+  if (!notice) return null;
+  const style = {
+    padding: "6px 10px",
+    borderLeft: `3px solid ${kit.colours.accent}`,
+    background: kit.colours.surface
+  };
+  return h(
+    Row,
+    { style },
+    h(
+      "div",
+      {
+        ref: element,
+        role: "status",
+        tabIndex: -1,
+        style: { flex: 1, whiteSpace: "pre-wrap", outline: "none" }
+      },
+      printable(notice.text)
+    ),
+    h(kit.Button, { tone: "quiet", onClick: () => announce(null) }, "Dismiss")
+  );
+}
+
+// dashboard/ui/desktop.js
+var PATH = "/upheld";
+var BUTTONS = { main: "default", plain: "outline", quiet: "ghost", danger: "destructive" };
+var BADGES = { good: "success", warn: "warn", plain: "outline" };
+var COMPOSER_TRIES = 10;
+async function draftInNewChat(ctx, text) {
+  try {
+    await sdk.host.newChat();
+    for (let tries = 0; tries < COMPOSER_TRIES; tries++) {
+      if (await sdk.host.composer.setDraft("new", text)) return "composer";
+      await new Promise((resolve) => ctx.setTimeout(resolve, 250));
+    }
+  } catch {
+  }
+  const copied = await ctx.os.writeClipboard(text);
+  sdk.host.notify({
+    kind: "info",
+    message: copied ? "Prompt copied. Paste it into the chat." : `Type this: ${text}`
+  });
+  return copied ? "clipboard" : null;
+}
+function desktopKit(ctx) {
+  const listeners2 = /* @__PURE__ */ new Set();
+  ctx.onEvent("plugin.upheld.changed", () => listeners2.forEach((listener) => listener()));
+  return {
+    Button: ({ tone, ...props }) => h(sdk.Button, { size: "sm", variant: BUTTONS[tone], ...props }),
+    Badge: ({ tone, ...props }) => h(sdk.Badge, { variant: BADGES[tone], ...props }),
+    colours: {
+      text: "var(--ui-text-primary)",
+      faint: "var(--ui-text-secondary)",
+      line: "var(--ui-stroke-secondary)",
+      surface: "var(--ui-bg-quaternary)",
+      accent: "var(--ui-accent)",
+      danger: "var(--destructive)",
+      radius: 6
+    },
+    later: (action, ms) => ctx.setTimeout(action, ms),
+    // A global timer would outlive the plugin.
+    pollMs: 3e3,
+    isHidden: () => false,
+    recall: (name) => ctx.storage.get(name, false) === true,
+    remember: (name, value) => ctx.storage.set(name, value),
+    draft: (text) => draftInNewChat(ctx, text),
+    onChange(listener) {
+      listeners2.add(listener);
+      return () => listeners2.delete(listener);
+    }
+  };
+}
+function ForProfile({ request, offline = null, children }) {
+  const profile = sdk.useValue(sdk.host.state.profile);
+  const gateway = sdk.useValue(sdk.host.state.gateway);
+  return gateway === "open" ? h(Connected, { key: profile, request }, children) : offline;
+}
+function StatusButton({ onClick, title, children }) {
+  const style = {
+    padding: "0 6px",
+    border: "none",
+    background: "none",
+    color: "inherit",
+    font: "inherit",
+    cursor: "pointer"
+  };
+  return h("button", { type: "button", onClick, title, style: { ...style, whiteSpace: "nowrap" } }, children);
+}
+function StatusItem({ open }) {
+  const { data, error, slow } = useReading("/status");
+  const isPrivate2 = usePrivacy();
+  if (!data || error || slow) {
+    const title = error ?? "Waiting for Hermes";
+    return h(
+      StatusButton,
+      { onClick: () => open("inbox"), title },
+      error ? "Upheld: no answer" : "Upheld: reading…"
+    );
+  }
+  const veto = data.last_veto;
+  const parts = [
+    data.problem ? "rulings need repair" : count(data.active, "ruling"),
+    data.waiting > 0 && `${count(data.waiting, "question")} waiting`,
+    veto && `last veto: ${isPrivate2 ? veto.id : printable(shorten(veto.title, 40))}, ${ago(veto.at)}`,
+    data.cap_reached && "veto cap reached"
+  ];
+  return h(
+    StatusButton,
+    { onClick: () => open(data.waiting ? "inbox" : "rulings"), title: `Upheld, board ${data.board}` },
+    parts.filter(Boolean).join(" · ")
+  );
+}
+function ClientChip({ open }) {
+  const { focusedStoredSessionId, focusedSessionProfile } = sdk.host.state;
+  const id = sdk.useValue(focusedStoredSessionId);
+  const profile = sdk.useValue(focusedSessionProfile);
+  return id ? h(BoundClient, { key: `${profile} ${id}`, query: { id, profile }, open }) : null;
+}
+function BoundClient({ query, open }) {
+  const { data, error, slow } = useReading("/session", query);
+  const named = useNaming();
+  const isPrivate2 = usePrivacy();
+  if (!data || error || slow || data.state === "unbound") return null;
+  const names = [data.client, data.project].filter(Boolean).map((record) => shorten(named(record.name), 30));
+  const label = {
+    bound: names.join(" / "),
+    ambiguous: "more than one fits",
+    invalid: "needs choosing again"
+  }[data.state];
+  return h(
+    StatusButton,
+    { onClick: () => open("clients"), title: isPrivate2 ? void 0 : data.evidence },
+    `${data.label}: ${label}`
+  );
+}
+function register(ctx) {
+  install(React2, desktopKit(ctx));
+  const request = (path, body) => body ? ctx.rest(path, { method: "POST", body }) : ctx.rest(path);
+  let view = "inbox";
+  let redraw = null;
+  function setView(next) {
+    view = next;
+    redraw?.();
+  }
+  function open(next) {
+    setView(next);
+    sdk.host.navigate(PATH);
+  }
+  function DesktopPage() {
+    const [, again] = React2.useReducer((drawn) => drawn + 1, 0);
+    React2.useEffect(() => {
+      redraw = again;
+    }, []);
+    const offline = h(
+      "p",
+      { role: "status" },
+      "Hermes is not connected. Upheld appears here as soon as it is."
+    );
+    return h(
+      "div",
+      {
+        style: {
+          boxSizing: "border-box",
+          height: "100%",
+          overflowY: "auto",
+          padding: 20,
+          color: kit.colours.text
+        }
+      },
+      h(ForProfile, { request, offline }, h(Page, { view, setView }))
+    );
+  }
+  const statusItem = (id, Item) => ({
+    id,
+    area: sdk.STATUSBAR_AREAS.right,
+    render: () => h(ForProfile, { request }, h(Item, { open }))
+  });
+  const command = (key, label, keywords) => ({
+    id: `open-${key}`,
+    area: sdk.PALETTE_AREA,
+    data: { id: `upheld.${key}`, label, keywords, run: () => open(key) }
+  });
+  ctx.registerMany([
+    { id: "page", area: sdk.ROUTES_AREA, data: { path: PATH }, render: () => h(DesktopPage) },
+    { id: "nav", area: sdk.SIDEBAR_NAV_AREA, data: { path: PATH, label: "Upheld", codicon: "law" } },
+    statusItem("status", StatusItem),
+    statusItem("client", ClientChip),
+    command("inbox", "Upheld: Open the inbox", ["questions", "blocked", "answer"]),
+    command("rulings", "Upheld: Open rulings", ["precedent", "veto"]),
+    command("corrections", "Upheld: Open corrections and claims", ["rules", "trust", "verify"]),
+    command("clients", "Upheld: Open clients", ["engagements", "projects"])
+  ]);
+}
+var desktop_default = { id: "upheld", name: "Upheld", register };
+export {
+  desktop_default as default
+};

@@ -1,0 +1,68 @@
+"""The profile's rules, their catches, and its verified tasks."""
+
+from ...corrections.ledger import CATCHES, snippet
+from ...corrections.overview import covered
+from ...corrections.rule import Rule
+from ...corrections.settings import Settings
+from ...corrections.store import Store
+from ...corrections.tasks import Task
+from ..corrections import actions
+from .errors import NotFound
+from .memory import stamp
+from .paging import Json, Page, cut
+from .viewer import Viewer
+
+_LATEST = 10
+
+
+def rules(viewer: Viewer, page: Page) -> Json:
+    """By rung, and then oldest first."""
+    store = _store(viewer)
+    book = store.rulebook.read()
+    files = stamp(store.folder / "rules.json", store.folder / "ledger" / "current.jsonl")
+    by_rung = viewer.memory.recent(("rules", store.folder), files, store.by_rung)
+    return {
+        "mode": book.mode(Settings.parse(viewer.hermes.settings("corrections")).mode),
+        "problems": book.problems[:_LATEST],
+        "rungs": {rung: len(each) for rung, each in by_rung.items()},
+        **page.of([rule for each in by_rung.values() for rule in each], _rule),
+    }
+
+
+def switch(viewer: Viewer, id: str, enabled: bool) -> Json:
+    store = _store(viewer)
+    if all(rule.id != id for rule in store.rulebook.read().rules):
+        raise NotFound(f"there is no rule {id!r}")
+    return {"message": actions.manage(store, "enable" if enabled else "disable", id)}
+
+
+def tasks(viewer: Viewer, page: Page) -> Json:
+    """Those still to pass come first, and then the newest."""
+    found = sorted(_store(viewer).tasks.all()[::-1], key=lambda task: task.status == "passed")
+    return page.of(found, _task)
+
+
+def catches(viewer: Viewer) -> Json:
+    """The latest, newest first."""
+    store = _store(viewer)
+    files = stamp(store.folder / "ledger" / "current.jsonl")
+    latest = viewer.memory.recent(
+        ("catches", store.folder), files, lambda: store.ledger.latest(_LATEST, CATCHES)
+    )
+    fields = ("ts", "type", "rule", "tool", "evidence")
+    return {"rows": [{name: str(event.get(name, "")) for name in fields} for event in reversed(latest)]}
+
+
+def _store(viewer: Viewer) -> Store:
+    store = actions.open_store(viewer.hermes)
+    return viewer.memory.kept(("corrections", store.folder), lambda: store)
+
+
+def _rule(rule: Rule) -> Json:
+    fields = ("id", "text", "rung", "fix", "source", "enabled", "project", "client", "catches")
+    return {**{name: getattr(rule, name) for name in fields}, "covers": cut(covered(rule), 500)}
+
+
+def _task(task: Task) -> Json:
+    fields = ("id", "name", "status", "folder", "attempts", "last_run", "last_exit", "last_output")
+    return {**{name: getattr(task, name) for name in fields}, "verifier": snippet(task.verifier)}

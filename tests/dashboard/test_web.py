@@ -1,0 +1,219 @@
+"""The tab in the real `hermes dashboard`. One server serves every test, so each uses a board of its own."""
+
+import re
+import socket
+import subprocess
+import time
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from dashboard.world import HERMES, MARKUP, PLUGIN, QUESTION, World
+from upheld_harness.install import install_plugin
+
+pytestmark = [pytest.mark.browser, pytest.mark.hermes]
+
+TOKEN = "a-token-for-these-tests"
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        yield World(tmp_path_factory.mktemp("dashboard"), patch)
+
+
+@pytest.fixture(scope="module")
+def address(world):
+    install_plugin(world.root, PLUGIN)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    log = world.home.folder / "dashboard.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            [HERMES, "dashboard", "--no-open", "--port", str(port)],
+            env={**world.env, "HERMES_DASHBOARD_SESSION_TOKEN": TOKEN},
+            cwd=world.home.folder,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while "HERMES_DASHBOARD_READY" not in log.read_text():
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        server.kill()
+        server.wait()
+
+
+@pytest.fixture
+def visit(address, page):
+    faults = []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+
+    def go(view="", query=""):
+        page.goto(f"{address}/upheld{query}#{view}")
+        page.get_by_role("tablist", name="Upheld").wait_for()
+
+    yield go
+    assert faults == []
+    assert page.evaluate("window.ran") is None
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def test_every_route_needs_the_token(address, app):
+    with httpx.Client(base_url=f"{address}/api/plugins/upheld", trust_env=False, timeout=30) as client:
+        routes = [(method, path) for path, methods in app.openapi()["paths"].items() for method in methods]
+        refused = {client.request(method, re.sub("{.*?}", "x", path)).status_code for method, path in routes}
+        assert refused == {401}
+        assert client.get("/status", headers={"X-Hermes-Session-Token": TOKEN}).json()["board"] == "default"
+
+
+def test_from_blocked_cards_to_released_ones(world, visit, page):
+    world.rule("May I compress the nightly logs?", "Yes, with zstd.")
+    twins = [world.asking(QUESTION), world.asking("The schema is done. Parquet or CSV for the export?")]
+    related = world.asking("May I compress the weekly logs?")
+    odd = world.asking(f"Is this safe? {MARKUP}", title=MARKUP)
+    visit()
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Inbox (3)")
+
+    question = page.get_by_role("article", name=QUESTION)
+    question.get_by_label("Your answer").fill("Parquet.")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Answered with P-2")).to_be_focused()
+    assert [world.card(id)[0] for id in twins] == ["ready", "ready"]
+
+    press(page.get_by_role("article", name="May I compress the weekly logs?"), "Use P-1")
+    expect(page.get_by_text(f"{related} is ready")).to_be_visible()
+    assert "Yes, with zstd." in world.card(related)[1][0]
+
+    question = page.get_by_role("article", name="Is this safe?")
+    expect(question.get_by_text(MARKUP)).to_have_count(2)
+    question.get_by_label("Your answer").fill("No.")
+    press(question, "Answer once")
+    expect(page.get_by_text("No open questions")).to_be_visible()
+    assert (world.card(odd)[0], world.active()) == (
+        "ready",
+        [("P-1", "Yes, with zstd."), ("P-2", "Parquet.")],
+    )
+
+
+def test_a_ruling_is_added_replaced_and_retired_from_the_keyboard(world, visit, page):
+    world.kanban("list_tasks", board="keys")
+    visit()
+    keys = page.keyboard
+    page.get_by_role("tab", selected=True).focus()
+    keys.press("ArrowRight")
+    page.get_by_label("Board", exact=True).select_option("keys")
+    expect(page.get_by_text("No rulings on board keys yet")).to_be_visible()
+
+    def activate(name):
+        page.get_by_role("button", name=name, exact=True).press("Enter")
+
+    activate("Add a ruling")
+    keys.type("Tea or coffee?")
+    keys.press("Tab")
+    keys.type("Tea.")
+    keys.press("Control+Enter")
+    expect(page.get_by_text("Save this ruling on board keys?")).to_be_focused()
+    assert world.active("keys") == []
+    keys.press("Tab")
+    keys.press("Enter")
+
+    activate("Replace P-1")
+    keys.press("Control+a")
+    keys.type(MARKUP)
+    keys.press("Control+Enter")
+    page.get_by_role("form", name="Replace P-1 on board keys?").wait_for()
+    keys.press("Control+Enter")
+    expect(page.get_by_role("article", name="P-2")).to_contain_text(MARKUP)
+
+    activate("Retire P-2")
+    keys.press("Escape")
+    expect(page.get_by_role("button", name="Retire P-2")).to_be_focused()
+    assert world.active("keys") == [("P-2", MARKUP)]
+    keys.press("Enter")
+    keys.type("the kettle broke")
+    keys.press("Enter")
+    expect(page.get_by_text("P-2 retired.")).to_be_visible()
+    page.get_by_label("Show", exact=True).select_option("retired")
+    expect(page.get_by_role("article")).to_contain_text(["the kettle broke", "see P-2"])
+
+
+def test_rulings_are_paged_and_searched_and_show_their_history(world, visit, page):
+    world.rule(QUESTION, "Parquet.", board="many")
+    world.rely("t_done", "P-1", board="many")
+    for _ in range(2):
+        world.veto("t_again", QUESTION, board="many")
+    for number in range(26):
+        world.rule(f"Which colour for shelf {number}?", "Green.", board="many")
+    visit("rulings")
+    page.get_by_label("Board", exact=True).select_option("many")
+    expect(page.get_by_role("article")).to_have_count(25)
+    press(page, "Next")
+    expect(page.get_by_text("26 to 27 of 27")).to_be_visible()
+    page.get_by_label("Search rulings").fill("parquet")
+    expect(page.get_by_role("article")).to_have_count(1)
+    expect(page.get_by_role("article")).to_contain_text(
+        re.compile("veto cap reached.*1 completed job.*2 vetoes")
+    )
+    press(page, "History P-1")
+    expect(page.get_by_role("article")).to_contain_text(re.compile("t_done.*t_again"))
+
+
+def test_the_tab_follows_the_dashboards_profile(world, visit, page):
+    world.configure("ops", rulings={"scope": "profile"})
+    world.rule("Who is on call?", "The ops rota says.", profile="ops")
+    visit("rulings", "?profile=ops")
+    expect(page.get_by_role("article")).to_contain_text("The ops rota says.")
+    page.get_by_role("combobox").filter(has_text="ops").click()
+    page.get_by_role("option", name="default").first.click()
+    expect(page.get_by_text("Profile: default")).to_be_visible()
+    expect(page.get_by_text("The ops rota says.")).to_have_count(0)
+
+
+def test_the_notebook_is_read_searched_and_made_private(world, visit, page):
+    world.notebook()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visit("clients")
+    record = page.get_by_role("article", name="Record")
+    for text in (MARKUP, "folder found", "folder missing"):
+        expect(record).to_contain_text(text)
+    expect(page.get_by_text("broken.md")).to_have_count(1)
+    press(page, "Check the library")
+    expect(page.get_by_text("4 records checked: 1 error")).to_be_visible()
+    press(page, "Add a project")
+    expect(page.get_by_text("Copied.")).to_be_visible()
+    assert "upheld:onboard-client" in page.evaluate("navigator.clipboard.readText()")
+
+    page.get_by_label("Search by name or alias").fill("ovens")
+    listed = page.get_by_role("group", name="Records").locator("strong")
+    expect(listed).to_have_text(["Harbour Bakery"])
+    page.get_by_label("Privacy mode").check()
+    for again in (lambda: None, page.reload):
+        again()
+        expect(listed).to_have_text(["HB", "OF"])
+        expect(record).to_contain_text("MS")
+        markup = page.get_by_role("tabpanel").inner_html()
+        assert not re.search(r"harbour|orkney|ovens|menu|sourdough|\.md|plugin-data", markup, re.IGNORECASE)
+
+
+def test_rules_tasks_and_findings_are_shown_and_a_rule_is_disabled(world, visit, page):
+    world.teach("never push to main")
+    world.catch("r1", f"git push origin main {MARKUP}")
+    world.verify("unit tests", "make test", 1, MARKUP)
+    world.flag("tests", "wrong-count")
+    visit("corrections")
+    guard = page.get_by_role("group", name="1 Guards")
+    expect(guard).to_contain_text("1 catch")
+    for region, text in (("catches", MARKUP), ("tasks", "failed"), ("claims", "the count was wrong")):
+        expect(page.get_by_role("region", name=region)).to_contain_text(text)
+    press(guard, "Disable r1")
+    expect(guard.get_by_role("button", name="Enable r1")).to_be_focused()
+    assert not world.corrections().rulebook.read().rules[0].enabled
