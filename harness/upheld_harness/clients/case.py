@@ -55,8 +55,8 @@ class _Card(_Fields):
 class ClientCase(Case):
     library: Literal["library"] | None = None
     records: list[_Record] = Field([], max_length=1000)
-    folders: list[_Folder] = []
-    links: dict[_Folder, _Folder] = {}
+    folders: list[_Folder] = Field([])
+    links: dict[_Folder, _Folder] = Field({})
 
     find: str | None = None
     name: str | None = None

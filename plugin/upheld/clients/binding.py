@@ -76,18 +76,14 @@ def by_card(catalog: Catalog, workspace: Path | None, tenant: str | None) -> Bin
     claims = catalog.claims_on(workspace) if workspace else []
     if not tenant or not tenant.strip():
         return _by_claims(catalog, claims)
-    clients = of_kind(catalog, "client")
-    tenants = named(clients, tenant)
+    tenants = named(of_kind(catalog, "client"), tenant)
     said = f"the card's tenant is {one_line(tenant, 80)}"
     projects = tuple(claim.project for claim in claims)
     owners = {project.client for project in projects}
     if len(tenants) > 1:
         return Binding("ambiguous", f"{said}, which names several clients", candidates=tuple(tenants))
-    # A misspelt tenant binds nothing, but is reason enough to doubt a workspace that says otherwise.
-    meant = tenants or (
-        best([m for m in find(clients, tenant) if m.quality <= Quality.TYPO]) if claims else []
-    )
-    if claims and meant and owners.isdisjoint(entry.id for entry in meant):
+    meant = tenants or (_hinted_at(catalog, tenant) if claims else [])
+    if claims and meant and owners.isdisjoint(entry.client or entry.id for entry in meant):
         evidence = f"{said}, but its workspace belongs to another client"
         return Binding("ambiguous", evidence, candidates=(*meant, *projects))
     if not tenants:
@@ -97,6 +93,12 @@ def by_card(catalog: Catalog, workspace: Path | None, tenant: str | None) -> Bin
         return Binding("invalid", str(tenants[0].error()))
     own = [project.id for project in projects if project.client == tenants[0].id and not project.problems]
     return by_ids(catalog, tenants[0].id, own[0] if len(own) == 1 else None, "tenant", said)
+
+
+def _hinted_at(catalog: Catalog, tenant: str) -> list[Entry]:
+    """A project's name or a misspelt client's binds nothing, but casts doubt on another client's workspace."""
+    near = [match for match in find(of_kind(catalog, "client"), tenant) if match.quality != Quality.WITHIN]
+    return named(catalog.entries, tenant) or best(near)
 
 
 def _by_claims(catalog: Catalog, claims: list[Claim]) -> Binding:

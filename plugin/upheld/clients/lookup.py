@@ -30,16 +30,19 @@ class Quality(IntEnum):
     """Each word asked for is in the name."""
     PREFIX = 5
     """Each word asked for starts a word of the name."""
-    TYPO = 6
-    WITHIN = 7
+    WITH_CLIENT = 6
+    """The words are shared out between a project's name and its client's."""
+    TYPO = 7
+    WITHIN = 8
     """What was asked for is somewhere inside the name."""
-    LONGER = 8
+    LONGER = 9
     """What was asked for holds the whole name, and more."""
 
 
 class Match(NamedTuple):
     quality: Quality
-    slips: int
+    distance: int
+    """Orders matches of one quality: the slips of a typo, or the words that were left out."""
     entry: Entry
     name: Name
 
@@ -49,9 +52,8 @@ class _Query:
         self.text = text.strip()
         self.name = Name.of("query", self.text[:MAX_QUERY])
         self._core = sorted(self.name.core)
-        self._core_letters = "".join(self.name.core)
         # Libraries repeat their words, so each is compared once.
-        self._word_typos = [cache(partial(typos, word)) for word in self.name.core]
+        self._word_typos = [cache(partial(_word_slips, word)) for word in self.name.core]
 
     def exactly(self, name: Name) -> Quality | None:
         if name.field == "id" and name.value == self.text:
@@ -63,24 +65,32 @@ class _Query:
     def compare(self, name: Name) -> tuple[Quality, int] | None:
         if (exact := self.exactly(name)) is not None:
             return exact, 0
-        asked, core_letters = self.name, "".join(name.core)
+        asked = self.name
         if not asked.words or not name.words:
             return None
-        if core_letters == self._core_letters or sorted(name.core) == self._core:
+        if name.core_letters == asked.core_letters:
             return Quality.CORE, 0
         if asked.core[0] in name.letters:
+            if sorted(name.core) == self._core:
+                return Quality.CORE, 0
             if all(word in name.words for word in asked.core):
                 return Quality.WORDS, 0
             if all(any(own.startswith(word) for own in name.words) for word in asked.core):
                 return Quality.PREFIX, 0
-        if (slips := typos(self._core_letters, core_letters) or self._slips_by_word(name)) is not None:
+        if (slips := typos(asked.core_letters, name.core_letters) or self._slips_by_word(name)) is not None:
             return Quality.TYPO, slips
         # Scripts without spaces have no word starts, and say in two characters what takes us four.
         if len(asked.letters) >= (4 if asked.letters.isascii() else 2) and asked.letters in name.letters:
             return Quality.WITHIN, 0
-        if len(core_letters) > 2 and name.core[0] in asked.words and set(name.core) <= set(asked.words):
+        if len(name.core_letters) > 2 and name.core[0] in asked.words and set(name.core) <= set(asked.words):
             return Quality.LONGER, -len(name.core)
         return None
+
+    def besides(self, client: Entry) -> set[str]:
+        """The words that are left once the client's are taken out. None are, if it is not mentioned."""
+        asked = set(self.name.core)
+        rest = asked.difference(*(name.words for name in client.names))
+        return rest if rest != asked else set()
 
     def _slips_by_word(self, name: Name) -> int | None:
         total = 0
@@ -91,11 +101,26 @@ class _Query:
         return total
 
 
-def find(entries: Iterable[Entry], text: str) -> list[Match]:
+def _word_slips(typed: str, own: str) -> int | None:
+    """A word that is cut short or drawn out, as in Transportation for Transport, counts as one slip."""
+    if typed != own and (
+        (len(typed) > 2 and own.startswith(typed)) or (len(own) > 4 and typed.startswith(own))
+    ):
+        return 1
+    return typos(typed, own)
+
+
+def find(entries: Sequence[Entry], text: str) -> list[Match]:
     """Each record that `text` could mean, the best first."""
     query, matches = _Query(text), []
+    leftovers = {entry.id: query.besides(entry) for entry in entries if entry.kind == "client"}
     for entry in entries:
         found = [Match(*how, entry, name) for name in entry.names if (how := query.compare(name))]
+        if rest := leftovers.get(entry.client):
+            covering = (name for name in entry.names if rest <= set(name.words))
+            found += [
+                Match(Quality.WITH_CLIENT, len(name.core) - len(rest), entry, name) for name in covering
+            ]
         if found:
             matches.append(min(found, key=lambda match: match[:2]))
     return sorted(matches, key=lambda match: (*match[:2], match.entry.kind, match.name.folded))

@@ -37,11 +37,13 @@ class Name(NamedTuple):
     words: tuple[str, ...]
     letters: str
     core: tuple[str, ...]
+    core_letters: str
 
     @classmethod
     def of(cls, field: str, value: str) -> "Name":
         split = words(value)
-        return cls(field, value, folded(value), split, "".join(split), core(split))
+        telling = core(split)
+        return cls(field, value, folded(value), split, "".join(split), telling, "".join(telling))
 
 
 @dataclass(frozen=True, eq=False)

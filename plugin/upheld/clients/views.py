@@ -102,12 +102,12 @@ def page(whole: Sequence[View], offset: int = 0, size: int = PAGE) -> tuple[list
     """The sections' text from `offset`, cut at a line where possible, and the offset of the next page."""
     shown, position, limit = [], 0, offset + size
     for section in whole:
+        if position >= limit:
+            return shown, position
         text, start = section["text"], max(offset - position, 0)
         if position + len(text) > limit:
             stop = text.rfind("\n", start, limit - position) + 1 or limit - position
-            if stop > start:
-                shown.append({**section, "text": text[start:stop], "partial": True})
-            return shown, position + max(stop, 0)
+            return [*shown, {**section, "text": text[start:stop], "partial": True}], position + stop
         if position + len(text) >= offset:
             shown.append({**section, "text": text[start:], "partial": start > 0})
         position += len(text) + 1  # So that an empty section has a place, too.

@@ -1,0 +1,74 @@
+import pytest
+
+from upheld.clients.secrets import WITHHELD, secret_lines, withheld
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "the password is in the vault",
+        '- Credentials: password manager collection "Acme" (never copy values here)',
+        "Password: in 1Password",
+        "Password: see the vault",
+        "**Password:** ask Ines",
+        "Password: Ines has it",
+        "Their password manager is 1Password",
+        "The password is 1Password's job",
+        'Password: "Shop admin" in Bitwarden',
+        "Password: none",
+        "Password: ********",
+        "Password: shared by phone",
+        "API key: stored in Vault",
+        "api_key: $SHOP_API_KEY",
+        "API key: op://Clients/Shop/key",
+        "Token: SHOP_TOKEN in the CI settings",
+        "Credentials: https://vault.example/shop",
+        "Secret: they plan a fourth shop",
+        "The Secret Santa budget is 500EUR",
+        "The token limit is 200000",
+        "Password reset is due 2026-10-01",
+        "The password was changed on 2026-03-01",
+        "Password expiry is 90-days",
+        "Password resets go to it@shop.example",
+        "Secretary: Jo, +44 20 7946 0958",
+        "Order 4000 1234 5678 9011, commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "git@git.example:shop/site.git and postgres://app:$DB_PASSWORD@db.example/shop",
+        "Pin 2026 prices to the board",
+        "Key contact: Ines; boarding pass: printed",
+    ],
+)
+def test_ordinary_notes_pass(note):
+    assert withheld([note]) == [note]
+
+
+@pytest.mark.parametrize(
+    ("note", "secret"),
+    [
+        ("password: {}", "swordfish"),
+        ("- Wifi password is {}", "hunter2!"),
+        ("**Password:** {}", "Tr0ub4dor"),
+        ("Password: {} (also in the vault)", "Summer2026"),
+        ("Passphrase: {} horse battery", "correct"),
+        ('The password is "{}"', "open sesame"),
+        ("| Password | {} |", "s3cretive"),
+        ("user ines, pw: {}", "bikes4ever"),
+        ("DB_PASSWORD={}", "swordfish"),
+        ("api_key={}", "a1b2c3d4"),
+        ("The token is {}", "9fceb02d0ae598e95dc9"),
+        ("Use {} for billing", "sk-" + "a1" * 12),
+        ("{} and more", "ghp_" + "A" * 36),
+        ("aws {}", "AKIA" + "A" * 16),
+        ("postgres://app:{}@db.example/shop", "swordfish"),
+        ("Alarm PIN {}", "4821"),
+        ("Card {}", "4242 4242 4242 4242"),
+    ],
+)
+def test_likely_secrets_are_withheld_once(note, secret):
+    [shown] = withheld([note.format(secret)])
+    assert WITHHELD in shown and secret not in shown
+    assert withheld([shown]) == [shown]
+
+
+def test_a_private_key_is_withheld_line_for_line():
+    edge = "-----{} RSA PRIVATE KEY-----"
+    assert secret_lines(["a", edge.format("BEGIN"), "MIIE", "abc=", edge.format("END"), "b"]) == [2, 3, 4, 5]
