@@ -36,6 +36,8 @@ def test_bad_files_are_named_and_hide_nothing(notebook):
     (root / "big.md").write_text(text + "x" * 2**20)
     (root / "link.md").symlink_to(notebook.larkspur)
     (root / "loop").symlink_to(root)
+    (root / "self.md").symlink_to("self.md")
+    (root / "logo.png").symlink_to(notebook.larkspur)
     (root / ".trash").mkdir()
     (root / ".trash/old.md").write_text(text)
     (root / "notes.md").write_bytes(b"\xff\x00 not a record")
@@ -48,6 +50,7 @@ def test_bad_files_are_named_and_hide_nothing(notebook):
         ("oversized", "big.md", None),
         ("symlink", "link.md", None),
         ("symlink", "loop", None),
+        ("symlink", "self.md", None),
     }
 
 

@@ -62,7 +62,11 @@ def edit(path, old, new):
 def test_with_no_library_only_a_new_record_creates_anything(chat):
     assert (turn(chat), bound(chat)) == ("", None)
     assert "no library yet" in chat.slash("/client")
-    assert chat.cli("engagements", "list").code == 2
+    assert [chat.cli("engagements", *argv).code for argv in (["list"], ["doctor"], ["show", "x"])] == [
+        0,
+        0,
+        2,
+    ]
     assert json.loads(chat.dispatch_tool("engagements_find", {"query": "x"}))["data"]["total"] == 0
     chat.fire("on_session_finalize")
     assert not (chat.root / "plugin-data/upheld/clients").exists()
@@ -82,6 +86,12 @@ def test_the_banner_comes_when_the_binding_changes_and_only_then(chat, library, 
     go(".")
     assert "bound to no client" in turn(chat)
     assert turn(chat) == ""
+
+
+def test_the_banner_comes_again_after_compaction(host, library, go):
+    go("larkspur")
+    told = [bool(turn(host, conversation_history=[{}] * length)) for length in (1, 9, 4, 6)]
+    assert told == [True, False, True, False]
 
 
 def test_client_chooses_turns_off_and_returns_to_the_folder(chat, library, go):
@@ -203,6 +213,7 @@ def test_record_text_stays_data_and_is_bounded(host, library, go):
     [
         ({"banner": False}, False, "larkspur-cycles"),
         ({"auto_bind": False}, False, None),
+        ({"auto_bind": "nope"}, False, None),
         (False, False, None),
     ],
 )
@@ -284,6 +295,16 @@ def test_init_joins_a_library_without_changing_it(host, library, on_card):
     assert host.cli("engagements", "list", "--json").json()["clients"] == []
     on_card("larkspur")
     assert host.cli("engagements", "init", "--root", str(library)).code == 2
+
+
+def test_the_doctor_notes_a_profile_whose_workers_would_not_see_this_library(host, library):
+    for name, root in (("same", str(library)), ("apart", "")):
+        entry = {"upheld": {"settings": {"clients": {"library_root": root}}}}
+        (host.root / "profiles" / name).mkdir(parents=True)
+        config = {"plugins": {"enabled": ["upheld"], "entries": entry}}
+        (host.root / "profiles" / name / "config.yaml").write_text(json.dumps(config))
+    report = host.slash("/upheld doctor")
+    assert "hermes -p apart engagements init" in report and "-p same engagements" not in report
 
 
 def test_the_skills_name_only_tools_that_exist(host):

@@ -1,4 +1,4 @@
-"""The examples in the manual are the real handlers' output. `REWRITE_DOCS=1 pytest` brings them up to date."""
+"""The examples in the manual are the real handlers' output. `REWRITE_DOCS=1 pytest` updates them."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The client notebook: Markdown records of clients and projects, and the sessions that are bound to them.
+"""The client notebook: Markdown records of clients and projects, and the sessions bound to them.
 
 Nothing is imported here, because every turn reads `settings` whether or not there is a library.
 

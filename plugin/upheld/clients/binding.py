@@ -96,7 +96,7 @@ def by_card(catalog: Catalog, workspace: Path | None, tenant: str | None) -> Bin
 
 
 def _hinted_at(catalog: Catalog, tenant: str) -> list[Entry]:
-    """A project's name or a misspelt client's binds nothing, but casts doubt on another client's workspace."""
+    """A project's name or a misspelt client's binds nothing, but casts doubt on another's workspace."""
     near = [match for match in find(of_kind(catalog, "client"), tenant) if match.quality != Quality.WITHIN]
     return named(catalog.entries, tenant) or best(near)
 

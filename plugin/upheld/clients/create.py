@@ -27,7 +27,7 @@ _MAX_FILE_NAME_BYTES = 120
 
 @dataclass(frozen=True)
 class Draft:
-    """A new record as it was asked for. `check` is the only way to make one from outside data."""
+    """A new record as it was asked for. Outside data comes in through `check`."""
 
     kind: str
     name: str
@@ -133,10 +133,11 @@ def _free_path(library: Library, draft: Draft, id: str, owner: Entry | None) -> 
     name = name.strip(" .")  # A leading dot would hide the record.
     if not name or _WINDOWS_DEVICE.fullmatch(name):
         name = f"{draft.kind} {id}"
-    shape = PurePosixPath(owner.path).parent / "Projects" if owner else None
+    projects = PurePosixPath(owner.path).parent / "Projects" if owner else None
     for number in count(1):
         free = name if number == 1 else f"{name} ({number})"
-        path = f"{free}/Client.md" if shape is None else str(shape / f"{free}.md")
-        if not library.inside(path).exists():
+        path = f"{free}/Client.md" if projects is None else str(projects / f"{free}.md")
+        in_the_way = projects is None and library.inside(free).is_file()
+        if not in_the_way and not library.inside(path).exists():
             break
     return path

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_KEY = re.compile(r"""(["']?)([^\s#:"'-][^:]*?)\1[ \t]*:(?:\s+|$)""")
+_KEY = re.compile(r"([^\s#:-][^:]*+):(?:\s+|$)")
 _ITEM = re.compile(r"\s*-(?:\s+|$)")
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
 _STARTS_QUOTED = re.compile(_QUOTED)
@@ -104,10 +104,10 @@ class Property(NamedTuple):
     def _flow_items(self, opening: int) -> tuple[list[tuple[str, int]], str]:
         """The items, and what follows the closing bracket."""
         text, found = " " + "\n".join(self.lines), []
-        at = _skip(text, opening + 1)
+        at, counted, offset = _skip(text, opening + 1), 0, 0
         while item := _FLOW_ITEM.match(text, at):
-            offset = text.count("\n", 0, at)
-            value = re.sub(r" *\n\s*", " ", item[0])
+            offset, counted = offset + text.count("\n", counted, at), at
+            value = " ".join(piece.strip() for piece in item[0].split("\n"))
             found.append((self._scalar(value, offset), self.start + offset))
             at = _skip(text, item.end())
             if text[at : at + 1] != ",":
@@ -156,7 +156,7 @@ def read_front_matter(lines: Sequence[str]) -> FrontMatter | None:
         if line.rstrip() in ("---", "..."):
             return FrontMatter(properties, index, errors)
         if head := _KEY.match(line):
-            last = Property(head[2].lower(), index, head[0], [line[head.end() :]])
+            last = Property(head[1].rstrip().strip("\"'").lower(), index, head[0], [line[head.end() :]])
             if properties.setdefault(last.key, last) is not last:
                 errors.append(FrontMatterError(index + 1, f"`{last.key}` is given twice"))
         elif _is_blank(line):

@@ -15,7 +15,7 @@ from ..storage.files import read_file
 from .catalog import Catalog, Identity, Skipped, identity, local_folder
 from .record import MAX_BYTES, Entry, parse_record
 
-GLANCE = 250
+GLANCE = 200
 """How many files and folders a glance checks. A smaller library is checked whole."""
 MAX_DEPTH = 64
 
@@ -85,7 +85,8 @@ class Scanner:
         while pending:
             path = pending.pop()
             status = self._status(path)
-            recent = status and settled < status.st_ctime_ns < time.time_ns() + _TICK_NS
+            changed = max(status.st_mtime_ns, status.st_ctime_ns) if status else 0
+            recent = settled < changed < time.time_ns() + _TICK_NS
             stamps[path] = _UNSETTLED if recent else _stamp(status)
             if status is None or path == self._signal:
                 continue
@@ -112,12 +113,7 @@ class Scanner:
         if folder.count("/") >= MAX_DEPTH:
             raise OSError(f"nested deeper than {MAX_DEPTH} folders")
         with os.scandir(self._root + folder) as listing:
-            return [
-                f"{folder}/{each.name}" if folder else each.name
-                for each in listing
-                if (each.name.lower().endswith(".md") and each.is_file())
-                or (not each.name.startswith(".") and (each.is_symlink() or each.is_dir()))
-            ]
+            return [f"{folder}/{each.name}" if folder else each.name for each in listing if _matters(each)]
 
     def _read(self, path: str, size: int) -> Entry | Skipped | None:
         if size > MAX_BYTES:
@@ -127,6 +123,14 @@ class Scanner:
         except StoreError as error:
             return Skipped(path, "unreadable", str(error).rpartition(": ")[2])
         return record.entry if record else None
+
+
+def _matters(child: os.DirEntry[str]) -> bool:
+    """Markdown files and visible folders, and links that look like either, so that they can be reported."""
+    is_markdown, is_hidden = child.name.lower().endswith(".md"), child.name.startswith(".")
+    if child.is_symlink():  # A DirEntry raises on a link that loops, which would hide the whole folder.
+        return not is_hidden and (is_markdown or identity(child.path) is not None)
+    return not is_hidden if child.is_dir() else is_markdown
 
 
 def _stamp(status: os.stat_result | None) -> _Stamp:

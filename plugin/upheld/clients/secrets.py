@@ -13,6 +13,7 @@ from .errors import NotebookError
 WITHHELD = "<likely secret withheld>"
 
 _MASK = "<key>"
+_MAX_PER_LINE = 20
 _WORD = re.compile(r"[^\W\d_]{1,15}(?:[ '’/-][^\W\d_]{1,15})*")
 _VAULT = r"1password|bitwarden|lastpass|keepass\w*|dashlane|keychain|\w*vault|(?:password|secrets?) manager"
 _REFERENCE = re.compile(
@@ -53,8 +54,7 @@ def withheld(lines: Sequence[str]) -> list[str]:
             line = WITHHELD if line.strip() else line
         else:
             in_key = False
-            for secret in _secrets(line):
-                line = line.replace(secret, WITHHELD) if secret in line or WITHHELD in line else WITHHELD
+            line = _without(line, list(dict.fromkeys(_secrets(line))))
         result.append(line)
     return result
 
@@ -77,6 +77,14 @@ def refuse_secrets(text: str, where: str) -> None:
             " Say where it is kept instead, such as the name of its entry in a password manager."
         )
         raise NotebookError("invalid_op", message, reason="likely_secret", field=where, line=found[0])
+
+
+def _without(line: str, secrets: Sequence[str]) -> str:
+    if not secrets:
+        return line
+    if len(secrets) > _MAX_PER_LINE or not all(secret in line for secret in secrets):
+        return WITHHELD
+    return re.sub("|".join(map(re.escape, sorted(secrets, key=len, reverse=True))), WITHHELD, line)
 
 
 def _secrets(line: str) -> Iterator[str]:

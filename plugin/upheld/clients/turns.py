@@ -45,10 +45,16 @@ class Conversation:
             self._note(session, chosen)
         self.changed()
 
-    def turn(self, history: Sequence[Mapping[str, Any]], *, first: bool) -> str | None:
-        """The banner, if one is due. `first` is whether this process has seen no turn of the session."""
+    def turn(
+        self, history: Sequence[Mapping[str, Any]], *, first: bool, shortened: bool = False
+    ) -> str | None:
+        """The banner, if one is due.
+
+        `first` is whether this process has seen no turn of the session. A history that was `shortened`, by
+        compaction or an undo, may have lost the banner, so it is given again.
+        """
         if self.card:
-            return self._opening("card", self.card) if first else None
+            return self._opening("card", self.card) if first or shortened else None
         if first and self.sessions.read(self.id) is None:
             self._resume(history)
         owner, session = self._stored()
@@ -60,7 +66,7 @@ class Conversation:
             # A glance can miss a rival that was added by hand, so it never changes a binding alone.
             binding = self._decide(self.library.catalog(), session, owner)
         told = signature(session.mode, binding)
-        is_news = told != session.announced
+        is_news = told != session.announced or (shortened and bool(told))
         if not is_news and binding.state == session.state:
             self.sessions.touch(self.id)
             return None

@@ -31,7 +31,8 @@ def run(job: Clients, args: argparse.Namespace) -> int:
     except _FAILURES as error:
         print(printable(str(error)), file=sys.stderr)
         return 2
-    print(printable(text))
+    encoding = sys.stdout.encoding or "utf-8"  # A Windows pipe cannot carry every name.
+    print(printable(text).encode(encoding, "backslashreplace").decode(encoding))
     return code
 
 
@@ -81,7 +82,8 @@ def _row(record: View) -> str:
 
 def _read(hermes: Hermes, args: argparse.Namespace) -> tuple[str, int]:
     place = locate(hermes)
-    library = place.library()
+    # Before the first record, there is nothing to list and nothing wrong.
+    library = Library(place.root, Path.home()) if place.is_unmade() else place.library()
     if args.engagements_command == "doctor":
         report = examine(library)
         return json.dumps(report.as_json(), indent=2) if args.json else report.text(), int(report.errors > 0)

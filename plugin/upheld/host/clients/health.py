@@ -1,14 +1,17 @@
 """What `hermes upheld doctor` says about the notebook."""
 
 from collections.abc import Iterator
+from pathlib import Path
+from shlex import quote
 
 from ...clients.doctor import examine
 from ...clients.errors import NotebookError
 from ...clients.sessions import FORMAT
 from ...storage import Document, StoreError
-from ..hermes import Hermes, enables
+from ..hermes import PLUGIN, Hermes, dig, enables
 from ..job import Finding
-from .place import hermes_config, locate, open_sessions
+from ..profiles import profiles
+from .place import hermes_config, locate, merged_settings, open_sessions, place_for
 
 
 def findings(hermes: Hermes) -> Iterator[Finding]:
@@ -22,6 +25,8 @@ def findings(hermes: Hermes) -> Iterator[Finding]:
         first = report.issues[0]
         message = f"errors in the client library: {report.errors}, starting in {first.path}: {first.message}"
         yield Finding("clients", message, "hermes engagements doctor lists them all")
+    if report.records:
+        yield from _profiles_apart(hermes, Path(report.root))
     if enables(hermes_config(), "engagements"):
         message = "the Engagements plugin is enabled too, and has the same tools and commands"
         yield Finding("plugins", message, "hermes plugins disable engagements")
@@ -30,3 +35,18 @@ def findings(hermes: Hermes) -> Iterator[Finding]:
             Document(path, FORMAT).read()
         except StoreError as error:
             yield Finding("stores", f"{error}; that session is unbound", f"delete {path}")
+
+
+def _profiles_apart(hermes: Hermes, root: Path) -> Iterator[Finding]:
+    """Boards are shared and libraries need not be, which would quietly leave a worker without its client."""
+    for profile in profiles(hermes).values():
+        try:
+            config = profile.config()
+            own = dig(config, "plugins", "entries", PLUGIN, "settings", "clients")
+            theirs = place_for(hermes, merged_settings(own, config), profile.home).root
+        except ValueError:  # That profile's settings are reported on their own.
+            continue
+        if enables(config, PLUGIN) and theirs.resolve() != root.resolve():
+            message = f"profile {profile.name} has another client library, so its workers miss these clients"
+            fix = f"hermes -p {profile.name} engagements init --root {quote(str(root))}"
+            yield Finding("clients", message, fix, False)

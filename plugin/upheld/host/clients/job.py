@@ -28,8 +28,8 @@ class Clients(Job):
         self._ctx = ctx
         self._platforms: dict[str, str] = {}
         """Of each live session that has had a turn here. Each use is one atomic step, so it needs no lock."""
-        self._started: set[str] = set()
-        """Those of them that have had one since there was a library."""
+        self._lengths: dict[str, int] = {}
+        """How many messages each had at its last turn with a library."""
 
     def is_enabled(self) -> bool:
         from .place import read_settings
@@ -45,9 +45,10 @@ class Clients(Job):
             place = locate(self.hermes)
             if not turn.session_id or not place.root.is_dir():
                 return None
-            first = turn.session_id not in self._started
-            self._started.add(turn.session_id)
-            return self.conversation(place, turn.session_id).turn(turn.history, first=first)
+            before, self._lengths[turn.session_id] = self._lengths.get(turn.session_id), len(turn.history)
+            return self.conversation(place, turn.session_id).turn(
+                turn.history, first=before is None, shortened=len(turn.history) < (before or 0)
+            )
         except NotebookError as error:
             logger.debug("upheld: no client binding: %s", error)
             return None
@@ -71,7 +72,7 @@ class Clients(Job):
         from .place import open_sessions
 
         self._platforms.pop(session_id, None)
-        self._started.discard(session_id)
+        self._lengths.pop(session_id, None)
         # The gateway reports its own shutdown this way, and its conversations go on after a restart.
         if platform != "gateway":
             open_sessions(self.hermes).end(session_id, time.time())

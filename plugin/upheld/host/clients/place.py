@@ -1,6 +1,9 @@
 """Where this profile's library is. Runs on every turn, so it imports none of the notebook."""
 
+import os
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,6 +24,9 @@ class Place(NamedTuple):
     root: Path
     is_default: bool
     """Only the default library is made on first use: a folder that was named may be an unmounted drive."""
+
+    def is_unmade(self) -> bool:
+        return self.is_default and not self.root.exists()
 
     def library(self, *, create: bool = False) -> "Library":
         """Raises `library_missing`. Without `create`, nothing is written."""
@@ -45,13 +51,18 @@ def hermes_config() -> Mapping[str, Any]:
 
 
 def read_settings(hermes: Hermes) -> Settings:
-    """Ours, over any that the Engagements plugin was given."""
-    own = hermes.settings("clients")
-    theirs = dig(hermes_config(), "plugins", "entries", "engagements", "settings")
-    if isinstance(theirs, Mapping) and (own is None or isinstance(own, Mapping)):
-        given = {name: value for name, value in (own or {}).items() if value not in (None, "")}
+    return merged_settings(hermes.settings("clients"), hermes_config())
+
+
+def merged_settings(own: object, config: Mapping[str, Any]) -> Settings:
+    """Ours, over any that `config` gives the Engagements plugin."""
+    theirs = dig(config, "plugins", "entries", "engagements", "settings")
+    own = {} if own is None or own is True else own
+    if isinstance(theirs, Mapping) and isinstance(own, Mapping):
+        given = {name: value for name, value in own.items() if value not in (None, "")}
         own = {name: theirs[name] for name in _INHERITED if name in theirs} | given
-    return Settings.parse(own)
+    settings = Settings.parse(own)
+    return replace(settings, auto_bind=False) if "auto_bind" in settings.invalid else settings
 
 
 def locate(hermes: Hermes) -> Place:
@@ -60,13 +71,18 @@ def locate(hermes: Hermes) -> Place:
         settings = read_settings(hermes)
     except Exception as error:
         raise _unusable(f"Hermes's settings could not be read ({type(error).__name__})") from error
+    return place_for(hermes, settings)
+
+
+def place_for(hermes: Hermes, settings: Settings, profile_home: Path | None = None) -> Place:
+    """For the profile at `profile_home`; by default, this one."""
     if not settings.enabled:
         raise NotebookError("library_missing", "The setting `clients.enabled` is false.", reason="disabled")
     if problem := settings.invalid.get("library_root") or settings.invalid.get("enabled"):
         raise _unusable(problem)
     if settings.library_root:
         return Place(settings, _absolute_root(settings.library_root), False)
-    inherited = _profile_home(hermes).joinpath("plugin-data", "engagements", "library")
+    inherited = (profile_home or hermes.home()).joinpath("plugin-data", "engagements", "library")
     if inherited.is_dir():
         return Place(settings, inherited, False)
     return Place(settings, hermes.store().joinpath("clients", "library"), True)
@@ -88,16 +104,15 @@ def open_library(hermes: Hermes) -> "Library":
 
 
 def open_sessions(hermes: Hermes) -> "Sessions":
+    return _sessions(hermes, hermes.home(), os.environ.get("HERMES_KANBAN_HOME"))
+
+
+@lru_cache(maxsize=32)
+def _sessions(hermes: Hermes, profile_home: Path, boards_home: str | None) -> "Sessions":
+    """Hermes resolves several paths to name its root and profile, too slowly for every tool call."""
     from ...clients.sessions import Sessions
 
     return Sessions(hermes.store(), hermes.profile())
-
-
-def _profile_home(hermes: Hermes) -> Path:
-    if current := getattr(import_module("hermes_constants"), "get_hermes_home", None):
-        return Path(current())
-    name = hermes.profile()
-    return hermes.profiles_root() if name == "default" else hermes.profiles_root() / "profiles" / name
 
 
 def _unusable(why: str) -> NotebookError:

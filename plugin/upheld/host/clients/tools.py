@@ -82,7 +82,7 @@ class _Tools:
         self._place = locate(job.hermes)
 
     def find(self, args: dict[str, Any]) -> View:
-        if self._place.is_default and not self._place.root.exists():
+        if self._place.is_unmade():
             return {"results": [], "total": 0, "ambiguous": False, "truncated": False, "next_offset": None}
         catalog = self._place.library().catalog()
         self._warnings += [f"{entry.error()}" for entry in catalog.entries if entry.problems]
