@@ -138,6 +138,68 @@ plugins:
     assert messages(host.cli("upheld", "import", "--json"), "carried") == ""
 
 
+def write_ladder(root, name, *entries):
+    path = root / "plugin-data" / "trust-ladder" / f"{name}.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps({"version": 1, "next_id": 9, name: entries}))
+    return path
+
+
+def test_rules_and_tasks_are_carried_once_and_hold(chat, root):
+    def guard(id, text, pattern, **more):
+        match = {"tools": ["terminal"], "field": "command", "pattern": pattern, "window": 512}
+        return {"id": id, "text": text, "rung": "guard", "match": match, "created": 1767225600.5, **more}
+
+    env = {
+        "tools": ["write_file", "patch", "terminal"],
+        "kind": "path_glob",
+        "field": "path",
+        "pattern": ".env",
+    }
+    write_ladder(
+        root,
+        "rules",
+        guard("r7", "no yarn", r"\byarn\b", enabled=False),
+        guard("r2", "no pruning", r"docker\s+system\s+prune", catches=12),
+        guard("r3", "broken", "("),
+        {"id": "r4", "text": "leave .env alone", "rung": "guard", "match": env},
+        {"id": "r5", "text": "Write in British English", "rung": "rule"},
+        {
+            "id": "r6",
+            "text": "no tabs",
+            "rung": "check",
+            "check": {"path_glob": "*.py", "must_not_match": "\t"},
+        },
+    )
+    write_ladder(root, "tasks", {"id": "t3", "name": "ship", "verifier": "make check", "status": "failed"})
+    originals = files(root)
+    assert "5 rules" in chat.cli("upheld", "import", "--dry-run").out
+    assert files(root) == originals
+    assert "the rule r3" in messages(chat.cli("upheld", "import", "--json"), "left")
+
+    assert "r2" in chat.call("terminal", command="docker system prune -f")["error"]
+    assert "r4" in chat.call("write_file", path="app/.env", content="A=1")["error"]
+    assert "error" not in chat.call("terminal", command="yarn add left-pad")
+    assert "r6" in str(chat.call("write_file", path="a.py", content="\tx"))
+    told = chat.fire("pre_llm_call", user_message="Hello")["context"]
+    assert ("British English" in told, "t3" in told) == (True, True)
+
+    chat.slash("/trust remove r2")
+    assert "Nothing new to carry." in chat.cli("upheld", "import").out
+    assert "error" not in chat.call("terminal", command="docker system prune -f")
+
+
+def test_a_garbled_rules_file_is_named_and_the_tasks_are_carried(host, root):
+    (path := write_ladder(root, "rules")).write_text("{")
+    write_ladder(root, "tasks", {"id": "t1", "name": "ship", "verifier": "make check"})
+    ran = host.cli("upheld", "import", "--json")
+    assert (ran.code, str(path) in messages(ran, "damaged"), "1 task" in messages(ran, "carried")) == (
+        1,
+        True,
+        True,
+    )
+
+
 def test_a_worker_cannot_import(worker, root):
     write_log(root, add(7, "Tabs?", "No."))
     assert worker.cli("upheld", "import").code == 2

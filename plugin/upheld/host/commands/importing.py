@@ -2,9 +2,11 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ...carrying import Outcome
+from ...corrections.store import Store
+from ...corrections.trust_ladder import import_profile
 from ...jobs import REPLACES
 from ...rulings import Board, RulingError
 from ...rulings.precedent_log import Source, import_board
@@ -12,7 +14,7 @@ from ...rulings.settings import Settings
 from ...storage import StoreError
 from ...text import printable
 from ..hermes import PLUGIN, Hermes, dig, enables
-from ..profiles import Profile, profiles
+from ..profiles import profiles
 from .old_settings import carry_settings, old_settings
 
 _HEADINGS = {
@@ -73,7 +75,8 @@ def carry(hermes: Hermes, *, dry_run: bool) -> tuple[list[Outcome], list[str]]:
                 )
             elif ".backup-" in path.name:
                 outcomes.append(Outcome("left", f"{path}: a backup from a repair"))
-        outcomes += _corrections(hermes, profile, dry_run)
+        ladder = profile.home / "plugin-data" / "trust-ladder"
+        outcomes += import_profile(Store(hermes.store(), profile.name), ladder, profile.name, dry_run=dry_run)
         if old_settings(config, "engagements") or enables(config, "engagements"):
             message = "Engagements' bindings of open sessions; bind those again with /client"
             outcomes.append(Outcome("left", f"profile {profile.name}: {message}"))
@@ -83,7 +86,3 @@ def carry(hermes: Hermes, *, dry_run: bool) -> tuple[list[Outcome], list[str]]:
         except (RulingError, StoreError) as error:
             outcomes.append(Outcome("damaged", f"{sources[0].path} was skipped: {error}"))
     return outcomes, steps
-
-
-def _corrections(hermes: Hermes, profile: Profile, dry_run: bool) -> Iterator[Outcome]:
-    yield from ()
