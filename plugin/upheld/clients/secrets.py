@@ -18,15 +18,16 @@ _WORD = re.compile(r"[^\W\d_]{1,15}(?:[ '’/-][^\W\d_]{1,15})*")
 _VAULT = r"1password|bitwarden|lastpass|keepass\w*|dashlane|keychain|\w*vault|(?:password|secrets?) manager"
 _REFERENCE = re.compile(
     rf"(?i:{_VAULT}|o?auth\d?|[2m]fa|s3|k8s)(?:[:/]\S*|['’]s)?"
-    r"|\$\{?[A-Z][A-Z_]+\}?|[A-Z]+(?:_[A-Z]+\d?)+|<.*|\[\[.*|\[[A-Za-z]+\]?|\{\{.*|[\W_xX]*"
+    r"|\$\{?[A-Z][A-Z_]+\}?|[A-Z]+(?:_[A-Z]+\d?)+|<[A-Za-z_-]*>?|\[\[.*|\[[A-Za-z]+\]?|\{\{.*|[\W_xX]*"
     r"|(?:op|https?)://[^@?=]*|(?:~|\.\.?)?/[a-z_.-]+/[\w./-]*|\.env\S*|[\w.+-]+@[a-z-]+(?:\.[a-z]+)+"
     r"|\d{4}-\d\d(?:-\d\d)?|\d+[+-]?-?(?:days?|months?|chars?|characters?|digits?)"
 )
 # How a sentence about a password starts, as opposed to a password that happens to be a word.
 _PROSE = re.compile(
     r"(?:a|an|the|in|on|at|by|via|from|with|same|see|ask|call|contact|check|use[sd]?|not?|none|never|n/a|tb[cd]"
-    r"|unknown|kept|held|sent|set|reset|must|only|their|our|his|her|they|we|sso|yes|pending|\w{3,}ed)\b"
-    rf"|\S+ (?:has|holds|keeps|knows|owns|will|sends)\b|(?:\S+ ){{0,2}}(?:{_VAULT})",
+    r"|unknown|kept|held|sent|set|reset|must|only|their|our|his|her|they|we|sso|yes|pending|\w{3,}ed"
+    r"|available|rotate|change|request|look|get)(?![\w-])"
+    rf"|\S+ (?:has|holds|keeps|knows|owns|will|sends|provides|manages)\b|(?:\S+ ){{0,2}}(?:{_VAULT})",
     re.IGNORECASE,
 )
 _PASSWORD_LABEL = re.compile(r"pass(?:word|wd|phrase|code)?\b|\bpwd\b", re.IGNORECASE)
@@ -34,6 +35,11 @@ _ASSIGNS = re.compile(r"(?:[:=]|--[\w-]+)\s*$")
 _BOLD_LABEL = re.compile(r"(?<=\w)(?:\*\*|__|\*)(?=:)|(?<=:)(?:\*\*|__|\*)(?=\s)")
 _TABLE_LABEL = re.compile(r"(?i)(password|passphrase|secret|token|key) ?\| ?(?=[^\s|]*\d)")
 _SHORT_LABEL = re.compile(r"(?i)\b(?:pw|pass)(?= ?[:=] ?[^\s\d]+\d)")
+_QUALIFIED = re.compile(
+    r"(?i)\b(?:passw(?:or[dt])?|login)\b(?! (?:manager|policy|rules?|reset))[^:=\n]{0,40}?(?:[:=]| [-–—] )\s{0,4}(?:\S{1,60} / )?"
+    r"(?=\S{0,60}\d)(?=\S{0,60}[A-Za-z])(\S{6,200})\s*$"
+)
+_OTHER_KIND_OF_KEY = re.compile(r"(?i)(?:(?:primary|foreign|sort|partition|cache)_key|design token)\W*$")
 _PIN = re.compile(
     r"\b(?:PIN|(?i:pin (?:code|number)|pin(?= ?[:=])|cv[vc]))(?: is | ?[:=] ?| )(\d{3,8})\b(?!-)"
 )
@@ -92,6 +98,11 @@ def _secrets(line: str) -> Iterator[str]:
     yield from (found[0] for found in _CARD.finditer(line) if _has_check_digit(found[0]))
     plain = _BOLD_LABEL.sub("", line.replace(_MASK, "<>").replace(WITHHELD, "<>"))
     plain = _SHORT_LABEL.sub("password", _TABLE_LABEL.sub(r"\1: ", plain))
+    # As in "Password for the portal: ..." and "Login: admin / ...". A login's lone value is a user name.
+    found = _QUALIFIED.search(plain)
+    is_password = found and (found[0][0] in "pP" or " / " in found[0])
+    if found and is_password and "://" not in found[0] and _is_secret("password ", found[1], ""):
+        yield found[1]
     for start, end in _hidden(plain):
         if _is_secret(plain[max(start - 80, 0) : start], plain[start:end], plain[end : end + 80]):
             yield plain[start:end]
@@ -113,7 +124,7 @@ def _is_secret(before: str, value: str, after: str) -> bool:
     if before.endswith(("://", "://:")):
         return not _REFERENCE.fullmatch(value.rpartition(":")[2])
     bare = value.strip("\"'`()")
-    if _REFERENCE.fullmatch(bare):
+    if _REFERENCE.fullmatch(bare) or _OTHER_KIND_OF_KEY.search(before):
         return False
     is_word, assigned = _WORD.fullmatch(bare), _ASSIGNS.search(before)
     if not _PASSWORD_LABEL.search(before.lower().replace("password manager", "")):

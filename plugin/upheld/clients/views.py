@@ -100,7 +100,8 @@ def sections(record: Record, titles: Sequence[str] = ()) -> list[View]:
 
 def page(whole: Sequence[View], offset: int = 0, size: int = PAGE) -> tuple[list[View], int | None]:
     """The sections' text from `offset`, cut at a line where possible, and the offset of the next page."""
-    shown, position, limit = [], 0, offset + size
+    shown: list[View] = []
+    position, limit = 0, offset + size
     for section in whole:
         if position >= limit:
             return shown, position
