@@ -110,7 +110,7 @@ def inbox(call: Call, page: Page) -> Response:
 
 @router.post("/boards/{board}/answers")
 def answer(call: Call, board: Name, body: Answer) -> Response:
-    return call(views.inbox.answer, board, views.inbox.Answer(**body.model_dump()))
+    return call(views.inbox.answer, board, body.rev, body.model_dump(exclude={"rev"}))
 
 
 @router.get("/boards/{board}/rulings")

@@ -340,7 +340,7 @@ function ClientRecord({ id, labels, choose }) {
             null,
             link(project.id, named(project.name)),
             project.status !== "active" && h(Faint, null, project.status),
-            h(Folders, { locations: project.locations })
+            h(Stack, { style: { gap: 4 } }, h(Folders, { locations: project.locations }))
           )
         )
       ),
@@ -873,6 +873,7 @@ var Task = ({ task }) => h(
 );
 
 // dashboard/ui/inbox.js
+var keyOf = (entry) => `${entry.board} ${entry.cards[0].task_id} ${entry.rev}`;
 function Inbox() {
   const [offset, setOffset] = useOffset();
   return h(
@@ -887,9 +888,7 @@ function Inbox() {
         { title: "No open questions" },
         "When a Kanban worker blocks its card with a question, it appears here. Answer it once, and later workers get the answer without asking."
       ),
-      inbox.rows.map(
-        (entry) => h(Question, { key: `${entry.board} ${entry.cards[0].task_id} ${entry.rev}`, entry })
-      ),
+      inbox.rows.map((entry) => h(Question, { key: keyOf(entry), entry })),
       h(Pager, { page: inbox, set: setOffset, of: "questions" }),
       inbox.other_blocks > 0 && h(
         Faint,
@@ -905,7 +904,7 @@ function outcome({ ruling, board, released, notes }) {
   return [`${kept}: ${cards.join(", ")}.`, ...notes].join("\n");
 }
 function Question({ entry }) {
-  const { announce } = useSession();
+  const { announce, unsent } = useSession();
   const sender = useSender();
   const [releaseAll, setReleaseAll] = React.useState(true);
   const [first] = entry.cards;
@@ -917,7 +916,9 @@ function Question({ entry }) {
       release_all: all,
       ...fields
     });
-    if (reply) announce(outcome(reply));
+    if (!reply) return;
+    unsent.delete(keyOf(entry));
+    announce(outcome(reply));
   }
   return h(
     Panel,
@@ -963,6 +964,7 @@ var Cards = ({ entry: { cards, card_count } }) => h(
       h(Code, null, card.task_id),
       card.title,
       card.status,
+      card.wording && `asks: ${card.wording}`,
       card.times_asked > 1 && `asked ${card.times_asked} times`,
       card.vetoed_by && `its worker stopped after a veto under ${card.vetoed_by}`
     )
@@ -970,7 +972,12 @@ var Cards = ({ entry: { cards, card_count } }) => h(
   card_count > cards.length && h(Faint, null, `and ${count(card_count - cards.length, "more card")}`)
 );
 function AnswerForm({ entry, answer, busy, children }) {
-  const [text, setText] = React.useState("");
+  const { unsent } = useSession();
+  const [text, showText] = React.useState(unsent.get(keyOf(entry)) ?? "");
+  function setText(typed) {
+    unsent.set(keyOf(entry), typed);
+    showText(typed);
+  }
   const [showOptions, setShowOptions] = React.useState(false);
   const [options, setOptions] = React.useState({ question: "", expires: "", replace: true, general: false });
   const option = (name) => ({
@@ -1333,13 +1340,14 @@ function RulingsOfBoard({ status }) {
 function Connected({ request, children }) {
   const [version, setVersion] = React.useState(0);
   const [notice, setNotice] = React.useState(null);
+  const [unsent] = React.useState(() => /* @__PURE__ */ new Map());
   const refresh = React.useCallback(() => setVersion((old) => old + 1), []);
   React.useEffect(() => kit.onChange?.(refresh), [refresh]);
   function announce(text) {
     setNotice(text && { text });
     refresh();
   }
-  return h(Session.Provider, { value: { request, version, refresh, notice, announce } }, children);
+  return h(Session.Provider, { value: { request, version, refresh, notice, announce, unsent } }, children);
 }
 function Page({ view, setView }) {
   const { refresh } = useSession();

@@ -208,3 +208,11 @@ def test_a_huge_question_is_cut_in_the_middle(api, world):
     reply = api.get("/inbox")
     question = reply.json()["rows"][0]["question"]
     assert (len(reply.content) < 10_000, "left out" in question, question.endswith(QUESTION)) == (True,) * 3
+
+
+def test_an_unreadable_board_is_named_and_hides_no_other(api, world):
+    world.asking(QUESTION)
+    (world.root / "kanban/boards/shop").mkdir(parents=True)
+    (world.root / "kanban/boards/shop/kanban.db").write_text("not a database, " * 100)
+    reply = api.get("/inbox").json()
+    assert (reply["total"], "shop" in reply["problems"][0]) == (1, True)

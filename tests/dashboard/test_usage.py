@@ -71,3 +71,10 @@ def test_a_line_that_is_still_being_written_is_counted_when_it_is_whole(tmp_path
         (tmp_path / "current.jsonl").write_bytes(content)
         counts.append(log.usage().of("P-1").veto_count)
     assert counts == [0, 1, 1, 2]
+
+
+def test_a_journal_can_be_read_from_its_end(tmp_path, small_segments):
+    log = journal.Journal(tmp_path, 1, lambda record: [])
+    for number in range(60):
+        log.append({"number": number})
+    assert [record["number"] for record in log.newest()] == list(range(59, -1, -1))

@@ -85,7 +85,10 @@ def test_from_blocked_cards_to_released_ones(world, visit, page):
 
     question = page.get_by_role("article", name=QUESTION)
     question.get_by_label("Your answer").fill("Parquet.")
-    page.keyboard.press("Control+Enter")
+    for tab in ("Rulings", "Inbox"):  # What was typed outlives a look at another view.
+        page.get_by_role("tab", name=tab).click()
+    expect(question).to_contain_text("asks: The schema is done.")
+    question.get_by_label("Your answer").press("Control+Enter")
     expect(page.get_by_text("Answered with P-2")).to_be_focused()
     assert [world.card(id)[0] for id in twins] == ["ready", "ready"]
 

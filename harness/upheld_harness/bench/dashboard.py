@@ -30,6 +30,7 @@ _QUESTIONS = 30
 _EVENTS = ("relied", "veto", "suggestion", "blocked", "blocked", "unmatched", "unmatched", "citation")
 
 # A process of its own, because the routes take their home from the environment and need Hermes.
+# Before each warm round a card and an observation are added, as on a board that is in use.
 _DRIVER = """
 import json, runpy, sys, time
 from fastapi import FastAPI
@@ -57,6 +58,8 @@ with TestClient(app) as client:
     for _ in range(3):
         with open(job["journal"], "a") as journal:
             journal.write(job["line"])
+        with kanban_db.connect_closing() as board:
+            kanban_db.create_task(board, title="Another card", assignee="default")
         for route in job["routes"]:
             warm[route].append(get(route)[0])
 print(json.dumps([first, warm]))

@@ -37,7 +37,7 @@ export function ClientRecord({ id, labels, choose }) {
               null,
               link(project.id, named(project.name)),
               project.status !== "active" && h(Faint, null, project.status),
-              h(Folders, { locations: project.locations }),
+              h(Stack, { style: { gap: 4 } }, h(Folders, { locations: project.locations })),
             ),
           ),
         ),

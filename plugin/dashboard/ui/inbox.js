@@ -21,6 +21,8 @@ import { ClientBadge } from "./privacy.js";
 import { Empty, Loaded, Problem, Problems } from "./states.js";
 import { count, shorten } from "./words.js";
 
+const keyOf = (entry) => `${entry.board} ${entry.cards[0].task_id} ${entry.rev}`;
+
 export function Inbox() {
   const [offset, setOffset] = useOffset();
   return h(Loaded, { reading: useReading("/inbox", { offset }), what: "the inbox" }, (inbox) =>
@@ -34,9 +36,7 @@ export function Inbox() {
           { title: "No open questions" },
           "When a Kanban worker blocks its card with a question, it appears here. Answer it once, and later workers get the answer without asking.",
         ),
-      inbox.rows.map((entry) =>
-        h(Question, { key: `${entry.board} ${entry.cards[0].task_id} ${entry.rev}`, entry }),
-      ),
+      inbox.rows.map((entry) => h(Question, { key: keyOf(entry), entry })),
       h(Pager, { page: inbox, set: setOffset, of: "questions" }),
       inbox.other_blocks > 0 &&
         h(
@@ -57,7 +57,7 @@ function outcome({ ruling, board, released, notes }) {
 }
 
 function Question({ entry }) {
-  const { announce } = useSession();
+  const { announce, unsent } = useSession();
   const sender = useSender();
   const [releaseAll, setReleaseAll] = React.useState(true);
   const [first] = entry.cards;
@@ -69,7 +69,9 @@ function Question({ entry }) {
       release_all: all,
       ...fields,
     });
-    if (reply) announce(outcome(reply));
+    if (!reply) return;
+    unsent.delete(keyOf(entry));
+    announce(outcome(reply));
   }
   return h(
     Panel,
@@ -118,6 +120,7 @@ const Cards = ({ entry: { cards, card_count } }) =>
         h(Code, null, card.task_id),
         card.title,
         card.status,
+        card.wording && `asks: ${card.wording}`,
         card.times_asked > 1 && `asked ${card.times_asked} times`,
         card.vetoed_by && `its worker stopped after a veto under ${card.vetoed_by}`,
       ),
@@ -126,7 +129,13 @@ const Cards = ({ entry: { cards, card_count } }) =>
   );
 
 function AnswerForm({ entry, answer, busy, children }) {
-  const [text, setText] = React.useState("");
+  // People look something up in another view halfway through an answer.
+  const { unsent } = useSession();
+  const [text, showText] = React.useState(unsent.get(keyOf(entry)) ?? "");
+  function setText(typed) {
+    unsent.set(keyOf(entry), typed);
+    showText(typed);
+  }
   const [showOptions, setShowOptions] = React.useState(false);
   const [options, setOptions] = React.useState({ question: "", expires: "", replace: true, general: false });
   const option = (name) => ({

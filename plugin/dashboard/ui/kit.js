@@ -13,7 +13,7 @@ export let React;
  */
 export let kit;
 
-/** Holds `request`, `refresh`, `version` and `announce` for one profile. */
+/** Holds `request`, `refresh`, `version`, `announce` and the `unsent` answers, for one profile. */
 export let Session;
 
 export function install(react, given) {

@@ -27,13 +27,14 @@ function RulingsOfBoard({ status }) {
 export function Connected({ request, children }) {
   const [version, setVersion] = React.useState(0);
   const [notice, setNotice] = React.useState(null);
+  const [unsent] = React.useState(() => new Map());
   const refresh = React.useCallback(() => setVersion((old) => old + 1), []);
   React.useEffect(() => kit.onChange?.(refresh), [refresh]);
   function announce(text) {
     setNotice(text && { text });
     refresh();
   }
-  return h(Session.Provider, { value: { request, version, refresh, notice, announce } }, children);
+  return h(Session.Provider, { value: { request, version, refresh, notice, announce, unsent } }, children);
 }
 
 export function Page({ view, setView }) {

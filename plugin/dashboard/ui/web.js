@@ -13,8 +13,8 @@ const BUTTONS = {
   danger: { destructive: true },
 };
 const BADGES = { good: "success", warn: "warning", plain: "outline" };
-// The host's compressed face suits a status word, but not a name that has to be read.
-const BADGE_TYPE = { fontFamily: "inherit", fontSize: 11, letterSpacing: "0.04em" };
+// The host's compressed face is too hard to read for a name, and its green too pale for a light theme.
+const BADGE_TYPE = { color: "inherit", fontFamily: "inherit", fontSize: 11, letterSpacing: "0.04em" };
 
 // Storage and the clipboard can be forbidden, and neither is worth a broken page.
 function attempt(action) {

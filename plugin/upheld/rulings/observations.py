@@ -107,6 +107,10 @@ class Observations:
             if record["event"] in ("relied", "citation") and id in record["ids"]
         ]
 
+    def imported(self) -> set[str]:
+        """Where each imported observation came from."""
+        return {str(record.get("imported")) for record in self._journal.records(b'"imported"')}
+
     def relied_on(self, id: str) -> list[str]:
         """The distinct completed cards that followed the ruling."""
         return list(dict.fromkeys(each["task_id"] for each in self.citing(id) if each["event"] == "relied"))

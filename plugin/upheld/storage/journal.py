@@ -57,6 +57,11 @@ class Journal:
         for segment in (*self._closed_segments(), self._current):
             yield from self._valid(read_file(segment) or b"", mentioning)
 
+    def newest(self) -> Iterator[Record]:
+        """Valid records, newest first. Older segments are read only if the caller goes on asking."""
+        for segment in (self._current, *reversed(self._closed_segments())):
+            yield from self._valid(b"\n".join(reversed((read_file(segment) or b"").splitlines())))
+
     def after(self, position: Position, *mentioning: bytes) -> Batch:
         """The next valid records, a segment's worth at most, for a reader that keeps up with the journal."""
         closed = self._sizes()

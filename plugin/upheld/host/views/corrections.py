@@ -38,7 +38,8 @@ def switch(viewer: Viewer, id: str, enabled: bool) -> Json:
 
 def tasks(viewer: Viewer, page: Page) -> Json:
     """Those still to pass come first, and then the newest."""
-    found = sorted(_store(viewer).tasks.all()[::-1], key=lambda task: task.status == "passed")
+    newest_first = _store(viewer).tasks.all()[::-1]
+    found = sorted(newest_first, key=lambda task: task.status == "passed")
     return page.of(found, _task)
 
 

@@ -1,11 +1,11 @@
 """The open questions of every board, and answering one."""
 
 import hashlib
-from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ...kanban import DatabaseError, read_only
 from ...rulings import RulingError
 from ...rulings.inbox import OpenQuestion, grouped, is_question
 from ...rulings.records import Rulings
@@ -39,21 +39,6 @@ class Waiting(NamedTuple):
     problems: list[str]
 
 
-@dataclass(frozen=True)
-class Answer:
-    task_id: str
-    rev: str
-    """Of the question that was shown. If the card has asked something else since, the answer is refused."""
-    text: str | None = None
-    use: str | None = None
-    once: bool = False
-    release_all: bool = False
-    question: str | None = None
-    expires: str | None = None
-    replace: bool = False
-    general: bool = False
-
-
 def waiting(viewer: Viewer) -> Waiting:
     """Oldest first."""
     boards = [_waiting_on(viewer, *each) for each in board_databases(viewer.hermes).items()]
@@ -72,17 +57,18 @@ def listing(viewer: Viewer, page: Page) -> Json:
     return {**shown, "other_blocks": found.other_blocks, "problems": problems}
 
 
-def answer(viewer: Viewer, board: str, given: Answer) -> Json:
+def answer(viewer: Viewer, board: str, rev: str, fields: Json) -> Json:
+    """`fields` are a `Request`'s. Refused unless the card still waits on the question that has this `rev`."""
+    request = answering.Request(**fields, board=board)
     author, databases = viewer.author(), board_databases(viewer.hermes)
     if board not in databases:
         raise NotFound(f"there is no board named {board!r}")
     views, problems = read_boards(viewer.hermes, board)
     if not views:
         raise RulingError("; ".join(problems))
-    if given.rev not in (_rev(each) for each in views[0].questions if each.card.id == given.task_id):
-        raise Changed(f"{given.task_id} is no longer waiting on this question, so nothing was changed")
-    fields = {name: value for name, value in asdict(given).items() if name != "rev"}
-    answered = answering.answer(viewer.hermes, answering.Request(**fields, board=board), author)
+    if rev not in (_rev(each) for each in views[0].questions if each.card.id == request.task_id):
+        raise Changed(f"{request.task_id} is no longer waiting on this question, so nothing was changed")
+    answered = answering.answer(viewer.hermes, request, author)
     return {name: getattr(answered, name) for name in ("board", "ruling", "client", "released", "notes")}
 
 
@@ -98,8 +84,21 @@ def _waiting_on(viewer: Viewer, name: str, database: Path) -> Waiting:
         return Waiting(groups, others, problems)
 
     vetoes = open_board(viewer.hermes, name).folder / "cards"
-    files = stamp(database, database.with_name(f"{database.name}-wal"), vetoes)
-    return viewer.memory.recent(("waiting", database, viewer.hermes.profile()), files, read)
+    key = "waiting", database, viewer.hermes.profile()
+    return viewer.memory.recent(key, (_held_cards(database), stamp(vetoes)), read)
+
+
+def _held_cards(database: Path) -> object:
+    """Changes with any blocked card. The file's own stamp would change with every worker's heartbeat."""
+    query = """
+        SELECT id, status, (SELECT max(id) FROM task_events WHERE task_id = tasks.id)
+        FROM tasks WHERE status IN ('blocked', 'triage')
+    """
+    try:
+        with read_only(database) as connection:
+            return connection.execute(query).fetchall()
+    except DatabaseError:
+        return object()  # Equal to no earlier stamp, so the full reading reports the cause.
 
 
 def _entry(viewer: Viewer, problems: list[str], group: Group) -> Json:
@@ -120,7 +119,11 @@ def _describe(group: Group, rulings: Rulings) -> Json:
     entry = _group(group.board, list(group.questions[:_MAX_CARDS]), rulings)
     fields = ("task_id", "status", "asked_at", "times_asked", "vetoed_by")
     cards = [
-        {**{name: card[name] for name in fields}, "title": cut(card["title"], _MAX_TITLE)}
+        {
+            **{name: card[name] for name in fields},
+            "title": cut(card["title"], _MAX_TITLE),
+            "wording": None if card["question"] == entry["question"] else cut(card["question"], _MAX_TITLE),
+        }
         for card in entry["cards"]
     ]
     return {
