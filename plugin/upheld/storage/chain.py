@@ -1,7 +1,8 @@
 """An append-only log in which each line carries the hash of the one before.
 
 A chain cannot show that its last lines were cut off, so a head file beside it counts the acknowledged
-lines. The log is written first: after a crash it may run ahead of the head, never behind.
+lines. The log is written first: after a crash it may run ahead of the head, never behind. Before a log is
+replaced by one that may be shorter, the head is told of both, so that either is sound after a crash.
 """
 
 import codecs
@@ -49,6 +50,10 @@ def _link(lines: Sequence[bytes]) -> str:
     return _digest(lines[-1] + b"\n") if lines else _START
 
 
+def _head_of(lines: Sequence[bytes], highest: int) -> dict[str, Any]:
+    return {"lines": len(lines), "last": _link(lines), "highest": highest}
+
+
 def _seal(record: dict[str, Any], after: Sequence[bytes]) -> dict[str, Any]:
     linked = {**record, "prev": _link(after)}
     return {**linked, "h": _digest(canonical(linked))}
@@ -85,6 +90,13 @@ class Chain:
     def read(self) -> ChainState:
         # The head first: a concurrent append can then only make the log longer than expected.
         head_data = read_file(self._head.path)
+        state = self._read(head_data)
+        # Unless the log was replaced just then, which changes the head.
+        while state.issues and (latest := read_file(self._head.path)) != head_data:
+            state = self._read(head_data := latest)
+        return state
+
+    def _read(self, head_data: bytes | None) -> ChainState:
         state = self._split(read_file(self.path) or b"")
         previous = _START
         for number, line in enumerate(state.lines, 1):
@@ -116,9 +128,7 @@ class Chain:
         sealed = _seal({**record, "v": self._version}, state.lines)
         line = canonical(sealed)
         append_line(self.path, line, durable=True)
-        # The record is stored by now, so a full disk must not be reported as a failed write.
-        with suppress(StoreError):
-            self._write_head([*state.lines, line], highest)
+        self._write_head([*state.lines, line], highest)
         return sealed
 
     def back_up(self) -> Path:
@@ -131,6 +141,8 @@ class Chain:
         lines = list(kept)
         for record in records:
             lines.append(canonical(_seal({**record, "v": self._version}, lines)))
+        if (head_data := read_file(self._head.path)) is not None:
+            self._head.write({**(parse_object(head_data) or {}), "next": _head_of(lines, highest)})
         replace_file(self.path, b"".join(line + b"\n" for line in lines))
         self._write_head(lines, highest)
 
@@ -146,10 +158,15 @@ class Chain:
         return ChainState(lines, torn=rest.strip(), ragged=bool(rest) or len(lines) < count)
 
     def _write_head(self, lines: Sequence[bytes], highest: int) -> None:
-        self._head.write({"lines": len(lines), "last": _link(lines), "highest": highest})
+        """The lines are stored by now, so a full disk must not be reported as a failed write."""
+        with suppress(StoreError):
+            self._head.write(_head_of(lines, highest))
 
     def _check_head(self, head: dict[str, Any], state: ChainState) -> None:
         refuse_newer(head, self._version, self._head.path)
+        match head.get("next"):
+            case {"lines": int(length), "last": last} if last == _link(state.lines[:length]):
+                head = head["next"]
         count, highest, present = head.get("lines"), head.get("highest"), len(state.lines)
         if not isinstance(count, int) or not isinstance(highest, int) or count < 0:
             reason = f"{self._head.path.name} is damaged, so a cut tail cannot be ruled out"

@@ -1,5 +1,6 @@
 """A small JSON object in a file of its own."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,16 +21,18 @@ class Document:
         data = read_file(self.path)
         if data is None:
             return {}
-        fields = parse_object(data)
-        if fields is None or not isinstance(fields.get("v"), int):
+        if (fields := self._parse(data)) is None:
             raise StoreError(self.path, "damaged: not a JSON object with a format version")
-        refuse_newer(fields, self.version, self.path)
-        del fields["v"]
         return fields
 
     def write(self, fields: dict[str, Any]) -> None:
-        """Replace the fields. For callers that hold a lock of their own; others use `edit`."""
-        replace_file(self.path, canonical({**fields, "v": self.version}) + b"\n")
+        """Replace the fields. For callers that hold a lock of their own; others use `edit`.
+
+        A file of a newer version is refused, and a damaged one is first copied to `NAME.damaged-TIME`.
+        """
+        if (data := read_file(self.path)) and self._parse(data) is None:
+            replace_file(self.path.with_name(f"{self.path.name}.damaged-{time.time_ns()}"), data)
+        self._store(fields)
 
     @contextmanager
     def edit(self) -> Iterator[dict[str, Any]]:
@@ -39,4 +42,15 @@ class Document:
             before = canonical(fields)
             yield fields
             if canonical(fields) != before:
-                self.write(fields)
+                self._store(fields)
+
+    def _parse(self, data: bytes) -> dict[str, Any] | None:
+        fields = parse_object(data)
+        if fields is None or not isinstance(fields.get("v"), int):
+            return None
+        refuse_newer(fields, self.version, self.path)
+        del fields["v"]
+        return fields
+
+    def _store(self, fields: dict[str, Any]) -> None:
+        replace_file(self.path, canonical({**fields, "v": self.version}) + b"\n")

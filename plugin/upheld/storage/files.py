@@ -86,18 +86,38 @@ def read_file(path: Path) -> bytes | None:
             return file.read()
 
 
+@contextmanager
+def _opened(path: Path, flags: int) -> Iterator[int]:
+    descriptor = open_private(path, flags)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
+    """Unbuffered, so that no byte is written late, by a `close` after an error."""
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
+
+
 def append_line(path: Path, line: bytes, *, durable: bool) -> int:
     """Add a line and return the file's new size. The caller holds the file's lock."""
-    with naming(path), os.fdopen(open_private(path, os.O_RDWR | os.O_APPEND), "r+b") as file:
-        if file.seek(0, os.SEEK_END):
-            file.seek(-1, os.SEEK_END)
-            if file.read(1) != b"\n":  # An unfinished line must not swallow the new one.
+    with naming(path), _opened(path, os.O_RDWR | os.O_APPEND) as descriptor:
+        if size := os.lseek(descriptor, 0, os.SEEK_END):
+            os.lseek(descriptor, -1, os.SEEK_END)
+            if os.read(descriptor, 1) != b"\n":  # An unfinished line must not swallow the new one.
                 line = b"\n" + line
-        file.write(line + b"\n")
-        file.flush()
-        if durable:
-            os.fsync(file.fileno())
-        return file.tell()
+        try:
+            _write_all(descriptor, line + b"\n")
+            if durable:
+                os.fsync(descriptor)
+        except OSError:
+            with suppress(OSError):  # What is reported as not stored should not take effect.
+                os.ftruncate(descriptor, size)
+            raise
+        return size + len(line) + 1
 
 
 def replace_file(path: Path, data: bytes) -> None:
@@ -105,10 +125,9 @@ def replace_file(path: Path, data: bytes) -> None:
     partial = path.with_name(f"{path.name}.partial")
     with naming(path):
         try:
-            with os.fdopen(open_private(partial, os.O_WRONLY | os.O_TRUNC), "wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+            with _opened(partial, os.O_WRONLY | os.O_TRUNC) as descriptor:
+                _write_all(descriptor, data)
+                os.fsync(descriptor)
             partial.replace(path)
         except OSError:
             with suppress(OSError):
