@@ -146,15 +146,21 @@ def _events(board: Board, source: Source, ids: Mapping[str, str], dry_run: bool)
 
     def unread() -> list[tuple[int, Record | None]]:
         done = progress.read().get(f"events of {source.profile}", 0)
+        if not isinstance(done, int):
+            raise StoreError(progress.path, "damaged: a count of events is not a number")
         return [(number, _event(line)) for number, line in enumerate(lines[done:], done + 1) if line.strip()]
 
     if (found := unread()) and not dry_run:
         with locked(board.folder / "import.lock"):
-            for _, event in (found := unread()):
-                if event:
+            # An import that was interrupted has carried events that its progress does not count.
+            already = board.observations.imported()
+            for number, event in (found := unread()):
+                if event and (origin := f"{source.profile}:{number}") not in already:
                     details = {name: event[name] for name in ("created_at", "kind", "veto") if name in event}
                     known = [ids[id] for id in event["ids"] if id in ids]
-                    board.observations.add(event["event"], event["task_id"], known, **details)
+                    board.observations.add(
+                        event["event"], event["task_id"], known, imported=origin, **details
+                    )
             with progress.edit() as stored:
                 stored[f"events of {source.profile}"] = len(lines)
     if carried := sum(event is not None for _, event in found):
