@@ -9,6 +9,7 @@ from .commands.backtest import backtest
 from .commands.bench import bench
 from .commands.compare import compare
 from .commands.evaluate import evaluate
+from .commands.faults import faults
 from .commands.install import install
 from .commands.label import label
 from .commands.labelled import claims, clients, guards
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-_SUITES = (evaluate, match, guards, claims, clients, backtest, label, scenario)
+_SUITES = (evaluate, match, guards, claims, clients, backtest, label, scenario, faults)
 for command in (*_SUITES, compare, show, report, bench, install):
     app.command()(command)
 

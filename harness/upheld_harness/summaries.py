@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from . import backtest, labelled, match
+from . import backtest, faults, labelled, match
 from .runs import Run
 from .scenario import summary_table
 
-_SUITES = {"match": match, "backtest": backtest, **dict.fromkeys(labelled.SUITES, labelled)}
+_SUITES = {"match": match, "backtest": backtest, "faults": faults, **dict.fromkeys(labelled.SUITES, labelled)}
 
 
 def summary(run: Run) -> str:

@@ -20,7 +20,7 @@ from ..runs import Run
 from ..runs.folder import CASES
 from ..scenario.wire import plain_text
 from ..summaries import summary
-from . import history, scenarios, scored
+from . import faults, history, scenarios, scored
 from .cases import clipped, packed
 from .parts import Section
 
@@ -30,6 +30,7 @@ _SUITES: dict[str, tuple[str, Callable[[Run], Iterator[Section]]]] = {
     "match": ("Matching questions to rulings", scored.sections),
     "scenario": ("Scenarios in real Hermes", scenarios.sections),
     "backtest": ("What Upheld would have done", history.sections),
+    "faults": ("Stores under faults", faults.sections),
     **{name: (f"{name.title()} on labelled cases", scored.sections) for name in SUITES},
 }
 
