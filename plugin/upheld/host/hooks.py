@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ..text import MARK
-from .job import Call, Job, Turn
+from .job import Call, Job, Stop, Turn
 
 logger = logging.getLogger(__name__)
 
@@ -28,15 +28,17 @@ class Hooks:
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._jobs = jobs
 
-    def _ask(self, question: Callable[[Job], _Answer | None]) -> list[_Answer]:
-        """Newer hosts block the tool when a hook raises, so no job's error may leave here."""
+    def _ask(self, question: Callable[[Job], _Answer | None], kind: type = object) -> list[_Answer]:
+        """Newer hosts block the tool when a hook raises, so no job's error or odd answer may leave here."""
         answers = []
         for job in self._jobs:
             try:
                 if answer := question(job):
+                    if not isinstance(answer, kind):
+                        raise TypeError(f"it returned {type(answer).__name__}, not {kind.__name__}")
                     answers.append(answer)
-            except Exception:
-                logger.exception("upheld: %s failed and was skipped", type(job).__name__)
+            except Exception as error:
+                _log(job, error)
         return answers
 
     def pre_llm_call(self, **given: Any) -> dict[str, str] | None:
@@ -46,7 +48,7 @@ class Hooks:
             _text(given.get("user_message")),
             given.get("conversation_history") or (),
         )
-        parts = self._ask(lambda job: job.context(turn))
+        parts = self._ask(lambda job: job.context(turn), str)
         return {"context": "\n\n".join(parts)} if parts else None
 
     def tool_request(self, **given: Any) -> dict[str, Any] | None:
@@ -59,7 +61,7 @@ class Hooks:
 
     def pre_tool_call(self, **given: Any) -> dict[str, str] | None:
         call = _call(given)
-        stops = self._ask(lambda job: job.stop(call))
+        stops = self._ask(lambda job: job.stop(call), Stop)
         if refusals := [stop.message for stop in stops if not stop.approval_key]:
             return {"action": "block", "message": "\n\n".join(refusals)}
         if stops:
@@ -72,7 +74,7 @@ class Hooks:
 
     def transform_tool_result(self, result: object = None, **given: Any) -> str | None:
         call = _call(given)
-        answers = self._ask(lambda job: job.notes(call, result))
+        answers = self._ask(lambda job: job.notes(call, result), Mapping)
         notes = {name: text for each in answers for name, text in each.items()}
         return _with_notes(result, notes) if notes and isinstance(result, str) else None
 
@@ -83,7 +85,7 @@ class Hooks:
 
     def pre_verify(self, attempt: int = 0, **given: Any) -> dict[str, str] | None:
         session_id, reply = str(given.get("session_id") or ""), _text(given.get("final_response"))
-        reasons = [] if attempt else self._ask(lambda job: job.keep_going(session_id, reply))
+        reasons = [] if attempt else self._ask(lambda job: job.keep_going(session_id, reply), str)
         return {"action": "continue", "message": "\n\n".join(reasons)} if reasons else None
 
     def transform_llm_output(self, response_text: object = None, **given: Any) -> str | None:
@@ -96,6 +98,15 @@ class Hooks:
     def on_session_finalize(self, **given: Any) -> None:
         session_id, platform = str(given.get("session_id") or ""), str(given.get("platform") or "")
         self._ask(lambda job: job.end(session_id, platform))
+
+
+def _log(job: Job, error: Exception) -> None:
+    from ..storage import StoreError  # Not at the top, since most processes never open a store.
+
+    if isinstance(error, StoreError):  # It names the file and the cause; a traceback would bury that.
+        logger.warning("upheld: %s", error)
+    else:
+        logger.error("upheld: %s failed and was skipped", type(job).__name__, exc_info=error)
 
 
 def _call(given: Mapping[str, Any]) -> Call:

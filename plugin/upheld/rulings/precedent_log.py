@@ -139,10 +139,15 @@ def _disagreements(
         yield Outcome("clash", f"board {board}: {message}")
 
 
+def import_progress(board: Board) -> Document:
+    """How many lines of each profile's events have been carried."""
+    return Document(board.folder / "imported.json", _PROGRESS_FORMAT)
+
+
 def _events(board: Board, source: Source, ids: Mapping[str, str], dry_run: bool) -> Iterator[Outcome]:
     path = source.path.with_suffix(".events.jsonl")
     lines = (read_file(path) or b"").splitlines()
-    progress = Document(board.folder / "imported.json", _PROGRESS_FORMAT)
+    progress = import_progress(board)
 
     def unread() -> list[tuple[int, Record | None]]:
         done = progress.read().get(f"events of {source.profile}", 0)

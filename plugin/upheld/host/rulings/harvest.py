@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...rulings import Author, Board, RulingError
 from ...rulings.harvest import Proposal, proposals
-from ...storage import Document
+from ...storage import Document, StoreError
 from ...text import one_line
 from ..hermes import Hermes
 from .inbox import read_boards
@@ -35,18 +35,25 @@ class Offer(NamedTuple):
 
     def decline(self) -> None:
         with _declined(self.board).edit() as stored:
-            stored["ids"] = [*stored.get("ids", ()), self.proposal.id]
+            stored["ids"] = [*declined_ids(self.board), self.proposal.id]
 
 
 def _declined(board: Board) -> Document:
     return Document(board.folder / "declined.json", _DECLINED_FORMAT)
 
 
+def declined_ids(board: Board) -> list[str]:
+    ids = _declined(board).read().get("ids", [])
+    if not isinstance(ids, list) or not all(isinstance(id, str) for id in ids):
+        raise StoreError(_declined(board).path, "damaged: not a list of proposals")
+    return ids
+
+
 def offers(hermes: Hermes, only: str | None, *, with_declined: bool = False) -> tuple[list[Offer], list[str]]:
     views, problems = read_boards(hermes, only)
     found = []
     for view in views:
-        declined = () if with_declined else _declined(view.board).read().get("ids", ())
+        declined = [] if with_declined else declined_ids(view.board)
         proposed = proposals(view.history, view.board.log.read(), declined, view.client_of)
         found += [Offer(view.board, proposal) for proposal in proposed]
     return found, problems

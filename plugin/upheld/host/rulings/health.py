@@ -4,10 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from ...kanban import BOARD_NAME
 from ...rulings import Board, RulingError
+from ...rulings.precedent_log import import_progress
 from ...storage import StoreError
 from ..hermes import Hermes
 from ..job import Finding
+from .harvest import declined_ids
 from .inbox import BoardView, read_boards
+
+_RESTORE = "restore the file from a backup, or move it aside"
 
 
 def findings(hermes: Hermes) -> Iterator[Finding]:
@@ -16,8 +20,8 @@ def findings(hermes: Hermes) -> Iterator[Finding]:
     except RulingError as error:
         views, unreadable = [], [str(error)]
     for problem in unreadable:
-        yield Finding("stores", problem, "restore the file from a backup, or move it aside")
-    yield from _stores(hermes)
+        yield Finding("stores", problem, _RESTORE)
+    yield from (finding for finding in _stores(hermes) if finding.message not in unreadable)
     yield from _stuck(views)
 
 
@@ -27,6 +31,7 @@ def _stores(hermes: Hermes) -> Iterator[Finding]:
             continue
         for profile in (None, *(path.name for path in sorted(folder.glob("profiles/*")))):
             board = Board(hermes.store(), folder.name, profile)
+            yield from (Finding("stores", str(error), _RESTORE) for error in _small_files(board))
             command = f"hermes {f'-p {profile} ' if profile else ''}precedent verify --board {board.name}"
             try:
                 board.log.read()
@@ -37,6 +42,15 @@ def _stores(hermes: Hermes) -> Iterator[Finding]:
             if invalid:
                 message = f"board {board.name} has {invalid} unreadable observation lines"
                 yield Finding("stores", message, "none needed: only its statistics are a little low", False)
+
+
+def _small_files(board: Board) -> Iterator[StoreError]:
+    yield from board.vetoes.everywhere()[1]
+    for read in (lambda: declined_ids(board), import_progress(board).read):
+        try:
+            read()
+        except StoreError as error:
+            yield error
 
 
 def _stuck(views: Sequence[BoardView]) -> Iterator[Finding]:

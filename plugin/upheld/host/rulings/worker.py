@@ -38,6 +38,8 @@ class Worker:
     _pending: list[Veto] = field(default_factory=list)
     """This process's vetoes. Not read from the store: a Hermes started by the worker's shell inherits the
     card's variables, and must not block the card when it exits."""
+    _restores: bool = True
+    """The setting as it was at the veto, so that as little as possible can fail on the way out."""
     _reminder_call: str | None = None
 
     @property
@@ -67,7 +69,12 @@ class Worker:
             self._prompts[session_id] = None
             with suppress(StoreError):  # Only `doctor` reads it.
                 note_run(self.hermes)
-        if not (rulings := self._rulings(self._board.log.read(), session_id)).added:
+        try:
+            rulings = self._rulings(self._board.log.read(), session_id)
+        except RulingError as error:  # If the worker asks a question, the card will say so too.
+            logger.warning("upheld: %s", error)
+            return None
+        if not rulings.added:
             return None
         shown = self.hermes.call("kanban_show")
         task = shown.get("task") or {}
@@ -108,6 +115,7 @@ class Worker:
         review = self._review(block, settings, session_id)
         if review.veto and review.refusal:
             self._pending.append(review.veto)
+            self._restores = settings.restore
             self._refusals[call_id, reason] = review.refusal
         return {name: value for name, value in (("reason", review.reason), ("kind", review.kind)) if value}
 
@@ -167,7 +175,7 @@ class Worker:
 
     def restore(self) -> None:
         """Put the vetoed question on the board if the worker is leaving its card unfinished."""
-        if not self._pending or not self._settings.restore or not self._is_running():
+        if not self._pending or not self._restores or not self._is_running():
             return
         # Always `needs_input`: a `dependency` block would not wait for a person, and goal cards need a kind.
         result = self.hermes.call("kanban_block", reason=restored_reason(self._pending), kind="needs_input")
