@@ -4,11 +4,14 @@ import json
 import time
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from upheld.clients import scanner
 from upheld.clients.binding import by_folder
 from upheld.clients.doctor import examine
 from upheld.clients.errors import NotebookError
+from upheld.clients.names import typos
 from upheld.clients.views import overview, record_view
 from upheld_harness.bench.clients import measure
 from upheld_harness.bundled import bundled
@@ -89,6 +92,14 @@ def test_glances_check_the_named_records_at_once_and_the_rest_in_turn(notebook, 
     assert [by_folder(notebook.library.glance(), folder).client_id for _ in range(15)][-1] == "cafe-marchand"
 
 
+@given(st.text("abc", min_size=9, max_size=12), st.integers(0, 7), st.integers(0, 3))
+def test_one_slip_of_any_kind_is_a_typo_and_three_new_letters_are_not(name, at, kind):
+    slip = ("", "x" + name[at], "x", name[at + 1] + name[at])[kind]
+    typed = name[:at] + slip + name[at + 1 + (kind == 3) :]
+    assert typos(typed, name) == typos(name, typed) == int(typed != name)
+    assert typos("xxx" + name[3:], name) is None
+
+
 def test_the_dev_corpus_has_no_wrong_binding_and_every_ambiguity_is_reported(upheld):
     ran = upheld("clients", bundled("corpora") / "clients-dev.jsonl", "--json")
     [result] = json.loads(ran.out)["results"]
@@ -115,4 +126,6 @@ def test_a_bad_case_is_named_with_its_line(upheld, tmp_path, fields):
 
 
 def test_the_benchmark_measures_two_sizes():
-    assert [each.name.partition(", ")[2] for each in measure(0.001)] == ["2 records"] * 2 + ["20 records"] * 2
+    assert [each.name.partition(", ")[2] for each in measure(0.001)] == ["2 records"] * 2 + [
+        "20 records in one folder"
+    ] * 2

@@ -31,7 +31,7 @@ def _at(records: int, times: int) -> list[Measurement]:
     """A lookup reads every name, so its target grows with the library. The hook's does not."""
     with tempfile.TemporaryDirectory() as scratch:
         library = Library(Path(scratch, "library"), Path(scratch))
-        names = _fill(library, records // 2)
+        names = _fill(library, records // 2, flat=times > 1)
         time.sleep(0.05)  # A file that has only just been written is read again at each check.
         reading = _ms(lambda: [path.read_bytes() for path in library.root.rglob("*.md")])
         cold = _ms(lambda: _lookup(library, names[0]))
@@ -43,7 +43,7 @@ def _at(records: int, times: int) -> list[Measurement]:
             raise RuntimeError("the benchmark's session was not bound")
         turn = statistics.median(_ms(lambda: conversation.turn([], first=False)) for _ in range(200))
         lookup = max(_median_lookup(library, queries) for queries in _queries(names[: 3 if times > 1 else 9]))
-    size = f"{records:,} records"
+    size = f"{records:,} records{' in one folder' * (times > 1)}"
     return [
         Measurement(
             f"Client binding on a turn, {size}",
@@ -84,21 +84,26 @@ def _ms(work: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
-def _fill(library: Library, clients: int) -> list[str]:
-    """Each client has one project with a folder of its own, laid out as the tools lay them out."""
+def _fill(library: Library, clients: int, *, flat: bool) -> list[str]:
+    """Each client has one project, laid out as the tools do it, with a working folder of its own.
+
+    Making folders would take most of the larger run, so `flat` leaves out all but the first working one.
+    """
     chance = random.Random(0)
     names: dict[str, None] = {}
     while len(names) < clients:
         word = "".join(chance.choice("bdfgklmnprstv") + chance.choice("aeiou") for _ in range(4))
         names[f"{word.title()} {chance.choice(_TRADES)}"] = None
-    for name in names:
-        id, folder = slug(name), library.root / name
-        (folder / "Projects").mkdir(parents=True)
-        (library.home / "work" / id).mkdir(parents=True)
+    library.root.mkdir()
+    for number, name in enumerate(names):
+        id = slug(name)
+        paths = (f"{id}.md", f"{id}-site.md") if flat else (f"{name}/Client.md", f"{name}/Projects/Site.md")
+        if not flat:
+            (library.root / name / "Projects").mkdir(parents=True)
+        if not flat or not number:
+            (library.home / "work" / id).mkdir(parents=True)
         client = Draft("client", name, aliases=name.split()[:1], sections={"Summary": _NOTES})
         project = Draft("project", "Website", locations=[f"~/work/{id}"], sections={"Notes": _NOTES})
-        (folder / "Client.md").write_text(client.text(id, "", "2026-01-01", "- made"))
-        (folder / "Projects" / "Website.md").write_text(
-            project.text(f"{id}-site", id, "2026-01-01", "- made")
-        )
+        (library.root / paths[0]).write_text(client.text(id, "", "2026-01-01", "- made"))
+        (library.root / paths[1]).write_text(project.text(f"{id}-site", id, "2026-01-01", "- made"))
     return list(names)

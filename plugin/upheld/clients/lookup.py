@@ -52,7 +52,8 @@ class _Query:
         self.text = text.strip()
         self.name = Name.of("query", self.text[:MAX_QUERY])
         self._core = sorted(self.name.core)
-        # Libraries repeat their words, so each is compared once.
+        # Libraries repeat their names and words, so each is compared once.
+        self._compared: dict[tuple[str, ...], tuple[Quality, int] | None] = {}
         self._word_typos = [cache(partial(_word_slips, word)) for word in self.name.core]
 
     def exactly(self, name: Name) -> Quality | None:
@@ -65,6 +66,11 @@ class _Query:
     def compare(self, name: Name) -> tuple[Quality, int] | None:
         if (exact := self.exactly(name)) is not None:
             return exact, 0
+        if name.words not in self._compared:
+            self._compared[name.words] = self._loosely(name)
+        return self._compared[name.words]
+
+    def _loosely(self, name: Name) -> tuple[Quality, int] | None:
         asked = self.name
         if not asked.words or not name.words:
             return None
@@ -103,10 +109,10 @@ class _Query:
 
 def _word_slips(typed: str, own: str) -> int | None:
     """A word that is cut short or drawn out, as in Transportation for Transport, counts as one slip."""
-    if typed != own and (
-        (len(typed) > 2 and own.startswith(typed)) or (len(own) > 4 and typed.startswith(own))
-    ):
-        return 1
+    if typed[0] == own[0] and typed != own:
+        cut_short, drawn_out = own.startswith(typed), typed.startswith(own)
+        if (cut_short and len(typed) > 2) or (drawn_out and len(own) > 4):
+            return 1
     return typos(typed, own)
 
 

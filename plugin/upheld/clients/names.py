@@ -47,23 +47,27 @@ def slug(name: str) -> str:
 
 def typos(typed: str, meant: str) -> int | None:
     """How many slips turn one into the other, or None if they are too far apart to be the same name."""
-    length = max(len(typed), len(meant))
-    allowed = 0 if length < 4 else 1 if length < 9 else 2
-    if abs(len(typed) - len(meant)) > allowed or len(set(typed).difference(meant)) > allowed:
+    gap = len(typed) - len(meant)
+    if not -2 <= gap <= 2:
         return None
-    return next((count for count in range(allowed + 1) if _within(typed, meant, count)), None)
+    length = len(typed if gap > 0 else meant)
+    allowed = 0 if length < 4 else 1 if length < 9 else 2
+    # A slip takes at most one letter out of use and brings one in, which rules out most names cheaply.
+    if len(set(typed).symmetric_difference(meant)) > 2 * allowed or not _within(typed, meant, allowed):
+        return None
+    return next(count for count in range(allowed + 1) if _within(typed, meant, count))
 
 
 def _within(one: str, other: str, slips: int) -> bool:
     """A slip is a letter added, dropped, changed, or swapped with its neighbour."""
-    if not slips or one == other:
+    if not slips or abs(len(one) - len(other)) > slips:
         return one == other
-    start = next((at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), None)
-    if start is None:
-        return abs(len(one) - len(other)) <= slips
-    one, other, slips = one[start:], other[start:], slips - 1
+    while one and other and one[0] == other[0]:
+        one, other = one[1:], other[1:]
+    slips -= 1
     return (
-        _within(one[1:], other[1:], slips)
+        not (one and other)
+        or _within(one[1:], other[1:], slips)
         or _within(one[1:], other, slips)
         or _within(one, other[1:], slips)
         or (one[:2] == other[1::-1] and _within(one[2:], other[2:], slips))

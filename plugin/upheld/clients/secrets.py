@@ -36,7 +36,8 @@ _BOLD_LABEL = re.compile(r"(?<=\w)(?:\*\*|__|\*)(?=:)|(?<=:)(?:\*\*|__|\*)(?=\s)
 _TABLE_LABEL = re.compile(r"(?i)(password|passphrase|secret|token|key) ?\| ?(?=[^\s|]*\d)")
 _SHORT_LABEL = re.compile(r"(?i)\b(?:pw|pass)(?= ?[:=] ?[^\s\d]+\d)")
 _QUALIFIED = re.compile(
-    r"(?i)\b(?:passw(?:or[dt])?|login)\b(?! (?:manager|policy|rules?|reset))[^:=\n]{0,40}?(?:[:=]| [-–—] )\s{0,4}(?:\S{1,60} / )?"
+    r"(?i)\b(?:passw(?:or[dt])?|login)\b(?! (?:manager|policy|rules?|reset))"
+    r"[^:=\n]{0,40}?(?:[:=]| [-–—] )\s{0,4}(?:\S{1,60} / )?"
     r"(?=\S{0,60}\d)(?=\S{0,60}[A-Za-z])(\S{6,200})\s*$"
 )
 _OTHER_KIND_OF_KEY = re.compile(r"(?i)(?:(?:primary|foreign|sort|partition|cache)_key|design token)\W*$")
