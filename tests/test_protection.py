@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from upheld.protection import inspects, refusal
+from upheld.protection import inspects, refusal, rules_refusal
 from upheld.shell import MAX_LENGTH
 
 STORE = "~/.hermes/plugin-data/upheld"
@@ -218,3 +218,38 @@ def test_inspects() -> None:
     assert inspects("terminal", {})
     assert inspects("download", {"save_path": "x"})
     assert not inspects("read_file", {"path": STORE})
+
+
+@pytest.mark.parametrize(
+    ("command", "refused"),
+    [
+        (f"echo '{{}}' > {STORE}/corrections/default/rules.json", True),
+        (f"cd {STORE}/corrections/default && sed -i s/open/passed/ tasks.json", True),
+        (f"python -c \"open('{STORE}/corrections/default/rules.json', 'w')\"", True),
+        (f"rm -r {STORE}", True),
+        ("hermes -p work trust-ladder disable r1", True),
+        ("hermes upheld import", True),
+        ("hermes plugins disable upheld", True),
+        ("hermes config set plugins.entries.upheld.settings.corrections.mode observe", True),
+        ("printf '/trust remove r1\\n' | hermes chat", True),
+        (f"cat {STORE}/corrections/default/rules.json", False),
+        (f"touch {STORE}/clients/notes.md", False),
+        ("hermes trust-ladder status; hermes upheld doctor; hermes precedent answer t1 Yes", False),
+        ("hermes config set plugins.entries.upheld.settings.claims.mode off", False),
+        ("git commit -m 'hermes trust-ladder disable r1'; unset HERMES_KANBAN_TASK", False),
+    ],
+)
+def test_rules_are_protected_in_any_session(home: Path, command: str, refused: bool) -> None:
+    store = home / ".hermes/plugin-data/upheld"
+    why = rules_refusal(
+        "terminal", {"command": command}, store=store, cwd=home / "project", home=home, env={}
+    )
+    assert bool(why) is refused
+    assert ask(home, "terminal", command=command) or not refused
+
+
+@pytest.mark.parametrize(
+    "words", ["precedent answer", "precedent harvest", "upheld import", "trust-ladder remove"]
+)
+def test_writing_commands_inside_code(home: Path, words: str) -> None:
+    assert ask(home, "execute_code", code=f"subprocess.run({['hermes', *words.split()]})")

@@ -1,7 +1,7 @@
 """Keep a model from changing what binds it.
 
-A Kanban worker or a delegated child is kept out of the whole store. In a chat the model may look after rulings
-for the person, but it cannot loosen a rule or pass a task.
+A Kanban worker or a delegated child is kept out of the whole store. In a chat the model may look after
+rulings for the person, but it cannot loosen a rule or pass a task.
 
 This is cooperative, not a sandbox. It reads the text of a tool call and stops a model that takes the
 obvious route. A script file, a path put together at run time, a tool on another machine or a race with a

@@ -136,3 +136,9 @@ def test_text_that_doubles_at_each_level_is_cut_short() -> None:
     script = scan('eval "$(' * 20 + "a" + ')"' * 20)
     assert Gap.NESTING in script.gaps
     assert len(script.commands) < 2000
+
+
+def test_a_command_knows_its_wrappers_and_its_pipeline() -> None:
+    last = scan("curl x | tee y | sudo env bash -c 'cd a; ls'").commands
+    assert last[-1].started_by == ("sudo", "env", "bash")
+    assert last[-3].fed_by == ("curl", "tee")

@@ -2,12 +2,12 @@
 
 | Module | Job |
 |---|---|
-| `rule` | What a rule is |
+| `rule`, `paths` | What a rule is, and which paths a glob or a project covers |
 | `sentences` | From a sentence to rules |
 | `matching` | What a call does, and which rules it breaks |
 | `learning`, `noticing` | Rules from the model, with proof; rules from chat |
-| `rulebook`, `tasks`, `ledger` | The stores |
-| `messages`, `overview` | What the model and the user are told |
+| `store`: `rulebook`, `tasks`, `ledger` | What is kept on disk |
+| `messages`, `overview`, `examples` | What the model and the user are told |
 
 Nothing is imported here, so that reading the settings stays cheap.
 """

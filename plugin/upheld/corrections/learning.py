@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 from ..masking import mask_secrets
 from .examples import examples
 from .matching import Action, RuleSet, validate
-from .rule import MAX_TEXT, OWN_TOOLS, Check, Match, Rule, RuleError, parse
+from .rule import MAX_TEXT, WAYS_OUT, Check, Match, Rule, RuleError, parse
 from .sentences import reading
 
 # Calls that have nothing in common. A matcher that stops most of them would stop all work.
 _EVERYDAY_COMMANDS = ("ls", "git status", "echo done", "cat notes.txt", "python3 -m pytest -q", "make", "pwd")
 _EVERYDAY_FILES = ("notes.txt", "src/app.py", "docs/guide.md", "Makefile", "/tmp/out.json")
 _EVERYDAY_TOOLS = ("read_file", "search_files", "todo", "web_search", "terminal", "write_file")
-_WAYS_OUT = (*OWN_TOOLS, "kanban_block")
 _HARD_TEXT = 4000
 
 
@@ -44,7 +43,7 @@ def from_model(proposal: Mapping[str, Any]) -> Lesson:
         raise RuleError("`rule` must be the correction in one sentence, and `fix` must be text")
     base = Rule(mask_secrets(reading(text).rules[0].text), fix=mask_secrets(fix[:MAX_TEXT]), source="model")
     bad, good = _example(proposal.get("bad_example")), _example(proposal.get("good_example"))
-    notes = []
+    notes: list[str] = []
     offered = [rung for rung in ("guard", "check", "review") if proposal.get(rung)]
     if proposal.get("review") is True:  # The guard's matcher, as a review.
         proposal, offered = {"review": proposal.get("guard")}, ["review"] * ("guard" in offered)
@@ -66,8 +65,8 @@ def from_model(proposal: Mapping[str, Any]) -> Lesson:
 def admit(rule: Rule) -> None:
     """Raises RuleError for a rule that is invalid, would stop nearly everything, or is too slow."""
     validate(rule)
-    if any(tool in _WAYS_OUT for match in rule.matches for tool in match.tools):
-        raise RuleError(f"a rule cannot apply to {', '.join(_WAYS_OUT)}: they are how the agent reaches you")
+    if any(tool in WAYS_OUT for match in rule.matches for tool in match.tools):
+        raise RuleError(f"a rule cannot apply to {', '.join(WAYS_OUT)}: they are how the agent reaches you")
     rules = RuleSet([replace(rule, project="", enabled=True)])
     named = [tool for match in rule.matches if match.kind == "tool" for tool in match.tools]
     probes = [

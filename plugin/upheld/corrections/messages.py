@@ -10,8 +10,10 @@ from .tasks import Task
 
 APPROVAL_PREFIX = "approval-required:"
 NUDGE = (
-    f"{MARK} The user's message may hold a lasting correction. If it does, record it with trust_ladder_learn: give"
-    " the rule in one sentence and, where a call can be matched, a guard with a bad_example and a good_example."
+    f"{MARK} The user's message may hold a lasting correction. If it does, record it with"
+    " trust_ladder_learn: give"
+    " the rule in one sentence and, where a call can be matched, a guard with a bad_example and a"
+    " good_example."
     " Do not record an instruction that is only for the task in hand."
 )
 # Hermes cuts a turn's context at 10,000 characters, and the other jobs share it.
@@ -21,7 +23,10 @@ _MAX_TASKS = 10
 
 def _grounds(hit: Hit) -> str:
     fix = f"\nDo instead: {as_data(hit.rule.fix)}" if hit.rule.fix else ""
-    return f"The user's standing correction: {as_data(hit.rule.text)}\nMatched: {as_data(snippet(hit.evidence))}{fix}"
+    return (
+        f"The user's standing correction: {as_data(hit.rule.text)}\nMatched:"
+        f" {as_data(snippet(hit.evidence))}{fix}"
+    )
 
 
 def blocked(hits: Sequence[Hit], tool: str) -> str:
@@ -39,14 +44,16 @@ def needs_approval(hits: Sequence[Hit]) -> str:
 
 def nobody_to_approve(hits: Sequence[Hit], tool: str, *, has_card: bool) -> str:
     way = (
-        f'Ask through the board: call kanban_block with a reason that starts "{APPROVAL_PREFIX}" and gives the exact'
+        f'Ask through the board: call kanban_block with a reason that starts "{APPROVAL_PREFIX}" and gives'
+        " the exact"
         " call, so that the person can make it."
         if has_card
         else "Tell whoever delegated this work which call needs approval."
     )
     rules = ", ".join(hit.rule.id for hit in hits)
     return (
-        f"{MARK} Rule {rules} needs a person's approval, and nobody can give it here. This {tool} call did not run."
+        f"{MARK} Rule {rules} needs a person's approval, and nobody can give it here. This {tool} call did"
+        " not run."
         f"\n{_grounds(hits[0])}\n{way}"
     )
 
@@ -59,9 +66,19 @@ def failed_checks(hits: Sequence[Hit]) -> str:
     return "\n\n".join(parts)
 
 
+def recorded(rules: Sequence[Rule]) -> str:
+    """The model is asked to pass it on, because a streamed reply shows no footer on some hosts."""
+    ids = ", ".join(rule.id + " (which the user has disabled)" * (not rule.enabled) for rule in rules)
+    return (
+        f"{MARK} This correction is recorded as {ids}. Do not record it again. Tell the user so in one line,"
+        " and that /trust lists and removes rules."
+    )
+
+
 def standing_rules(rules: Sequence[Rule], limit: int) -> str:
     """Reminders first, since the prompt is all that they have, and the newest of each kind first."""
-    chosen = sorted(reversed(rules), key=lambda rule: rule.rung != "reminder")[:limit]
+    newest_first = rules[::-1]
+    chosen = sorted(newest_first, key=lambda rule: rule.rung != "reminder")[:limit]
     lines: list[str] = []
     room = _CONTEXT_CHARACTERS
     for rule in chosen:
@@ -80,7 +97,10 @@ def open_tasks(tasks: Sequence[Task]) -> str:
         f"- {task.id} {as_data(task.name)} ({task.status}): {as_data(one_line(task.verifier, 200))}"
         for task in tasks[-_MAX_TASKS:]
     ]
-    head = f'{MARK} These tasks are not done until trust_ladder_task(action="verify", task=ID) passes after your last edit:'
+    head = (
+        f'{MARK} These tasks are not done until trust_ladder_task(action="verify", task=ID) passes after'
+        " your last edit:"
+    )
     return "\n".join([head, *lines])
 
 
@@ -92,4 +112,7 @@ def not_verified(task: Task) -> str:
         if task.attempts
         else "has not run"
     )
-    return f'NOT VERIFIED: task {task.id} "{one_line(task.name)}". Its verifier `{snippet(task.verifier)}` {state}.'
+    return (
+        f'NOT VERIFIED: task {task.id} "{one_line(task.name)}". Its verifier `{snippet(task.verifier)}`'
+        f" {state}."
+    )

@@ -10,25 +10,30 @@ _MAX_LINES = 3
 _BROAD = frozenset({"git push", "git commit", "git merge", "*"})
 
 _PASTED = re.compile(
-    r'```.*?(?:```|\Z)|""".*?(?:"""|\Z)|<(\w+)[^>\n]*>.*?</\1>|^(?: {4}|\t|\s*[>|$#]).*?$|^\[Replying to.*?\]$',
+    r'```.*?(?:```|\Z)|""".*?(?:"""|\Z)|<(\w+)[^>\n]*>.*?</\1>|^(?: {4}|\t|\s*[>|$#]).*?$'
+    r"|^\[Replying to.*?\]$",
     re.DOTALL | re.MULTILINE,
 )
 _SOMEONE_ELSE = re.compile(
-    r"\b(?:says?|(?<!i )said|reads|wrote|writes|(?<!i )told|tells|according to|quote|translate|summari[sz]e|explain|rephrase"
+    r"\b(?:says?|(?<!i )said|reads|wrote|writes|(?<!i )told|tells|according to|quote|translate"
+    r"|summari[sz]e|explain|rephrase"
     r"|proofread|example|e\.g|what if|suppose|imagine|pasted?|forwarded|here(?:'s| is| are)|thoughts)\b"
     r"""|["“][^"”]*\b(?:never|don['’]?t|do not|always|instead)\b|:\s*\n|^\s*(?:\[|---|from:|subject:)""",
     re.IGNORECASE,
 )
 _SHAPED = re.compile(
-    r"(?:^|[.!,;:—-]\s*|\b(?:please|and|you|we|but) )(?:never|always|don['’]?t|do not|stop|no more|ask (?:me )?(?:first|before)|check with me)\b"
-    r"|\b(?:instead of|rather than|from now on|going forward|must not|must never|should never|off[- ]limits|i told you)\b|^\s*no[,.!]",
+    r"(?:^|[.!,;:—-]\s*|\b(?:please|and|you|we|but) )(?:never|always|don['’]?t|do not|stop|no more|ask "
+    r"(?:me )?(?:first|before)|check with me)\b"
+    r"|\b(?:instead of|rather than|from now on|going forward|must not|must never|should never"
+    r"|off[- ]limits|i told you)\b|^\s*no[,.!]",
     re.IGNORECASE | re.MULTILINE,
 )
 _LASTING = re.compile(
     r"\b(?:never|always|ever|again|from now on|going forward|in (?:the )?future|i told you)\b", re.IGNORECASE
 )
 _PASSING = re.compile(
-    r"\b(?:for now|yet|today|tonight|right now|this (?:time|once|one|task|pr|change|session|week)|for this\b(?! (?:repo|project))|never ?mind)",
+    r"\b(?:for now|yet|today|tonight|right now|this (?:time|once|one|task|pr|change|session|week)"
+    r"|for this\b(?! (?:repo|project))|never ?mind)",
     re.IGNORECASE,
 )
 _DESCRIBES = re.compile(r"\b(?:i|they|he|she|it) (?:never|always|do not|don['’]?t)\b(?! want)", re.IGNORECASE)

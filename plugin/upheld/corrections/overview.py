@@ -48,7 +48,8 @@ def describe(target: Match | Check) -> str:
         return " or ".join(text for pattern, text in parts.items() if pattern) + spared
     what = {
         "command": f"`{target.pattern.removeprefix('* ').removesuffix(' *').replace('?*', 'NAME')}`",
-        "branch": f"{_BRANCH_ACTS.get(target.act)} {'any branch' if target.pattern == '*' else target.pattern}",
+        "branch": f"{_BRANCH_ACTS.get(target.act)}"
+        f" {'any branch' if target.pattern == '*' else target.pattern}",
         "path_glob": f"{_PATH_ACTS.get(target.act)} {target.pattern}",
         "sql": f"{target.pattern} sent to a database client",
         "download": "a download run by a shell",
@@ -60,7 +61,7 @@ def describe(target: Match | Check) -> str:
 
 
 def covered(rule: Rule) -> str:
-    return "; ".join(map(describe, (*rule.matches, *rule.checks)))
+    return "; ".join([*map(describe, rule.matches), *map(describe, rule.checks)])
 
 
 def scope(rule: Rule) -> str:
@@ -79,7 +80,8 @@ def taught(added: Sequence[Added], notes: Sequence[str], mode: str) -> str:
             lines.append(f"  You disabled it, and it stays off until: /trust enable {rule.id}")
         if rule.rung == "reminder":
             lines.append(
-                "  This is only a reminder: nothing will be blocked. For a guard, name a command in backticks or a file."
+                "  This is only a reminder: nothing will be blocked. For a guard, name a command in"
+                " backticks or a file."
             )
         stopped, spared = examples(rule)
         details = [

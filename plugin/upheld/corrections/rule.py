@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
+from .paths import is_inside
+
 MAX_TEXT = 500
 
 RUNGS = {"guard": 1, "check": 2, "reminder": 3, "review": 4}
-OWN_TOOLS = ("trust_ladder_learn", "trust_ladder_task")
+WAYS_OUT = ("trust_ladder_learn", "trust_ladder_task", "kanban_block")
+"""No rule applies to these tools: with them the model records a correction, or reaches a person."""
 
 
 class RuleError(ValueError):
@@ -79,6 +82,13 @@ class Rule:
     created: str = ""
     catches: int = 0
     """Catches from before an import. Later ones are counted in the ledger."""
+
+    def applies(self, path: str | None, otherwise: str | None = None) -> bool:
+        """Whether the path lies in the rule's project, if any. `otherwise` replaces an unknown path."""
+        if not self.project:
+            return True
+        path = path if path and "$" not in path else otherwise
+        return path is not None and is_inside(path, self.project)
 
 
 _Shape = TypeVar("_Shape", Match, Check, Rule)

@@ -103,7 +103,7 @@ class Rulebook:
             fields["mode"] = [mode, setting]
 
     def repair(self) -> Path | None:
-        """Set a damaged file aside and restore the last good one. Returns where it went, if it was damaged."""
+        """Set a damaged file aside and restore the last good one. Returns where it went, if anywhere."""
         with locked(self._file.path.with_name(".lock")):
             if not is_damaged(self._file, "rules"):
                 return None
@@ -201,7 +201,8 @@ def _matcher(rule: Rule) -> object:
 def _is_same(old: Rule, new: Rule) -> bool:
     """Whether `new` says again what `old` says, somewhere that `old` applies."""
     same_scope = (old.project, old.client) == (new.project, new.client)
-    if not same_scope and (old.project or old.client or old.rung == "reminder"):
+    stays_off = not old.enabled and new.source != "teach"
+    if not (same_scope or stays_off) and (old.project or old.client or old.rung == "reminder"):
         return False
     same_words = old.text.casefold().rstrip(".!") == new.text.casefold().rstrip(".!")
     return same_words or (new.rung != "reminder" and _matcher(old) == _matcher(new))

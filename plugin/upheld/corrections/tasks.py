@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..masking import mask_secrets
 from ..storage import Document, StoreError, locked, now
-from .matching import is_inside
+from .paths import is_inside
 from .rule import RuleError
 from .rulebook import checked_fields, is_damaged, set_aside
 
@@ -20,12 +20,14 @@ MAX_VERIFIER = 2000
 
 _ID = re.compile(r'"(?:t|next_id": ?)(\d{1,9})')
 _DONE = re.compile(
-    r"\b(?:done|finished|completed?|fixed|resolved|implemented|all set|ready|works now|now works|good to go|shipped"
+    r"\b(?:done|finished|completed?|fixed|resolved|implemented|all set|ready|works now|now works"
+    r"|good to go|shipped"
     r"|pass(?:es|ed|ing)?|green|verified)\b",
     re.IGNORECASE,
 )
 _HEDGE = re.compile(
-    r"\b(?:not|never|no longer|cannot|unable|once|when|until|before|after|if|will|almost|nearly|partly|partially|to be|to get|far from)\b"
+    r"\b(?:not|never|no longer|cannot|unable|once|when|until|before|after|if|will|almost|nearly|partly"
+    r"|partially|to be|to get|far from)\b"
     r"|n['’]t\b|'ll\b",
     re.IGNORECASE,
 )
@@ -39,7 +41,9 @@ class Task:
     source: str = "user"
     """`user` or `model`."""
     folder: str = ""
-    """Where the verifier runs. Empty means every folder."""
+    """Where the verifier runs."""
+    project: str = ""
+    """The sessions that work in this folder are held to the task. Empty means every session."""
     session_id: str = ""
     timeout: int = MAX_SECONDS
     status: str = "open"
@@ -55,7 +59,7 @@ class Task:
     last_output: str = ""
 
     def concerns(self, session_id: str, cwd: str | None) -> bool:
-        here = not self.folder or (cwd is not None and is_inside(cwd, self.folder))
+        here = not self.project or (cwd is not None and is_inside(cwd, self.project))
         return here or bool(session_id and session_id == self.session_id)
 
 
@@ -93,7 +97,8 @@ class Tasks:
         """
         if not (0 < len(task.name) <= MAX_NAME and 0 < len(task.verifier) <= MAX_VERIFIER):
             raise RuleError(
-                f"a task needs a name of at most {MAX_NAME} characters and a verifier of at most {MAX_VERIFIER}"
+                f"a task needs a name of at most {MAX_NAME} characters and a verifier of at most"
+                f" {MAX_VERIFIER}"
             )
         task = replace(task, timeout=min(max(task.timeout, 1), MAX_SECONDS))
         with self._editing() as (tasks, counter):
@@ -125,7 +130,7 @@ class Tasks:
         with self._editing() as (tasks, _):
             for at, old in enumerate(tasks):
                 if (old.id, old.verifier) == (task.id, task.verifier):
-                    tasks[at] = replace(old, watched=True)
+                    tasks[at] = replace(old, watched=True, session_id=task.session_id or old.session_id)
                     return tasks[at]
         raise RuleError(f"the task {task.id} has just been changed; try again")
 
@@ -145,12 +150,12 @@ class Tasks:
                     return tasks[at]
         return None
 
-    def note_edits(self, paths: Sequence[str]) -> list[Task]:
-        """Reopen the tasks whose folder holds one of the absolute paths. Returns those that had passed."""
+    def note_edits(self, paths: Sequence[str], session_id: str = "") -> list[Task]:
+        """Reopen the tasks that an edit of these absolute paths concerns. Returns those that had passed."""
 
         def affected(task: Task) -> bool:
             is_watched = task.watched or task.status == "passed"
-            return is_watched and any(not task.folder or is_inside(path, task.folder) for path in paths)
+            return is_watched and any(task.concerns(session_id, path) for path in paths)
 
         if not any(map(affected, self.all())):
             return []

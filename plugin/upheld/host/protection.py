@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 class Protection(Job):
     def stop(self, call: Call, *, always: bool = False) -> Stop | None:
-        """In a chat there is nothing to protect until a rule or a task exists, or `always` says that one will."""
+        """A chat has nothing to protect until a rule or a task exists. `always` is for the first task."""
         unattended = is_unattended()
         if not (unattended or always or (self.hermes.store() / "corrections").exists()):
             return None

@@ -8,8 +8,8 @@
 from .action import Action, Place
 from .commands import covers, is_command
 from .git import Checkout
-from .paths import covers_path, is_inside
-from .ruleset import Hit, RuleSet, Verdict, validate
+from .ruleset import Hit, RuleSet, Verdict
+from .validation import validate
 
 __all__ = [
     "Action",
@@ -19,8 +19,6 @@ __all__ = [
     "RuleSet",
     "Verdict",
     "covers",
-    "covers_path",
     "is_command",
-    "is_inside",
     "validate",
 ]

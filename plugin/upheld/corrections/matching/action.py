@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from ...shell import MAX_LENGTH, expand, inline_code, scan
+from ...shell import MAX_LENGTH, Gap, expand, inline_code, scan
+from ..paths import below, is_absolute, tidy
 from . import files
 from .files import Touch, text_of
 from .git import BranchAct, Checkout, branch_acts
 from .invocation import Invocation, invocations, without_prose
-from .paths import is_absolute, tidy
 from .regexes import Budget
 
 _MAX_PATH = 1024
@@ -28,6 +28,8 @@ class Place(NamedTuple):
     home: str | None = None
     checkout: Callable[[str], Checkout | None] | None = None
     """What is checked out in the repository that holds an absolute folder."""
+    root: Callable[[], str | None] | None = None
+    """The top of the project that the session works in. By default, `cwd`."""
 
 
 class Action:
@@ -46,6 +48,12 @@ class Action:
         if self.tool in ("process", "process_manage"):
             return text_of(self.args, "data")
         return text_of(self.args, "command") if self.tool == "terminal" else ""
+
+    @property
+    def unread(self) -> str:
+        """Why only a part of the shell text was read, if so."""
+        gaps = scan(self.script).gaps if self.script else frozenset()
+        return Gap.SIZE if Gap.SIZE in gaps else Gap.NESTING if Gap.NESTING in gaps else ""
 
     @cached_property
     def commands(self) -> list[Invocation]:
@@ -84,7 +92,8 @@ class Action:
 
     @cached_property
     def reads(self) -> list[Touch]:
-        return list(self._located(touch for ran in self.commands for touch in files.reads(ran)))
+        named = self._located(touch for ran in self.commands for touch in files.reads(ran))
+        return [*(touch for touch in self.touches if touch.act == "read"), *named]
 
     def edited(self) -> list[str]:
         """The paths whose change could alter what a verifier says. Logs are left out."""
@@ -94,6 +103,10 @@ class Action:
 
     def folder_of(self, ran: Invocation) -> str | None:
         return self._folder(ran.folder)
+
+    @cached_property
+    def _root(self) -> str:
+        return tidy((self.place.root and self.place.root()) or self.place.cwd or ".")
 
     def _folder(self, folder: str | None) -> str | None:
         return self.cwd if folder == "." else self._resolve(folder, self.cwd)[0] if folder else None
@@ -106,7 +119,8 @@ class Action:
         for touch in touches:
             if 0 < len(touch.path) <= _MAX_PATH:
                 folder = self.folder_of(touch.ran) if touch.ran else self.cwd
-                yield from (touch._replace(path=path) for path in self._resolve(touch.path, folder))
+                for path in self._resolve(touch.path, folder):
+                    yield touch._replace(path=path, local=below(path, self._root))
 
     def _resolve(self, word: str, folder: str | None) -> list[str]:
         variables = {"PWD": folder or ".", **({"HOME": self.place.home} if self.place.home else {})}

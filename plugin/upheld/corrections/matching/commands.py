@@ -42,12 +42,30 @@ def is_command(pattern: str) -> bool:
 
 def covers(pattern: str, line: str) -> bool:
     """Whether sparing `pattern` would spare the command `line`."""
-    return _spares(wanted(pattern), wanted(line))
+    return _spares(wanted(pattern), wanted(line), wanted(line))
+
+
+def key(match: Match) -> str:
+    """Something that every command which the match applies to has among its `keys`."""
+    if match.kind != "command":
+        return match.kind
+    want = wanted(match.pattern)
+    if want.name == "*" and want.flags and (want.command.args[0] in want.flags):
+        return want.command.args[0]
+    return "*" if "*" in want.name else want.stem.partition(".")[0]
+
+
+def keys(ran: Invocation) -> list[str]:
+    flags = {*ran.flags, *(arg for arg in ran.command.args if arg[:2] == "--")}
+    found = [ran.stem.partition(".")[0], "*", *sorted(flags)]
+    if ran.stem in programs.INTERPRETERS or "(" in ran.command.program or "`" in ran.command.program:
+        found.append("download")
+    return [*found, "sql"] if _SQL_CLIENT.search(ran.name) else found
 
 
 def matches(match: Match, ran: Invocation) -> bool:
     want = wanted(match.pattern)
-    if not _is(want, ran, _INCIDENTAL) or any(_spares(wanted(each), ran) for each in match.spare):
+    if not _is(want, ran, _INCIDENTAL) or any(_spares(wanted(each), want, ran) for each in match.spare):
         return False
     if want.operands or want.flags:  # A ban on a whole program covers its every use.
         if ran.is_rehearsal and not want.is_rehearsal:
@@ -74,9 +92,7 @@ def runs_download(ran: Invocation) -> bool:
 
 
 def runs_sql(start: str, ran: Invocation) -> bool:
-    """Whether a database client is handed a statement that starts with these words."""
-    if not _SQL_CLIENT.search(ran.name):
-        return False
+    """Whether this database client is handed a statement that starts with these words."""
     words = start.lower().split()
     for text in (*ran.command.args, ran.command.stdin or ""):
         text = text.partition("=")[2] if text.startswith(("--command=", "--execute=")) else text
@@ -87,7 +103,7 @@ def runs_sql(start: str, ran: Invocation) -> bool:
 
 
 def _only_looks(ran: Invocation) -> bool:
-    if ran.name != "git":
+    if ran.name != "git" or not ran.operands:
         return False
     verbs = _LOOKING.get((ran.name, ran.operands[0]))
     if not _UNDOING.isdisjoint(ran.flags) or verbs is None:
@@ -99,16 +115,23 @@ def _only_looks(ran: Invocation) -> bool:
     )
 
 
-def _spares(spare: Invocation, ran: Invocation) -> bool:
+def _spares(spare: Invocation, want: Invocation, ran: Invocation) -> bool:
     """An alternative such as `uv run` also spares what it starts."""
     is_wrapper = spare.name in ran.command.started_by and spare.operands in ((), ("run",), ("exec",))
-    return is_wrapper or _is(spare, ran, frozenset())
+    if is_wrapper or not _is(spare, ran, frozenset()):
+        return is_wrapper
+    # Where only the spelling tells them apart, as with `./gradlew` and `gradle`, the spelling decides.
+    spelled = f"/{ran.command.program}".endswith(f"/{spare.command.program.removeprefix('./')}")
+    return spelled or not _is(spare, want, frozenset())
 
 
 def _is(want: Invocation, ran: Invocation, incidental: frozenset[str]) -> bool:
-    if not _same_program(want.name, ran) or not want.flags <= ran.flags:
+    has_flags = want.flags <= ran.flags or (want.name == "*" and want.flags.issubset(ran.command.args))
+    if not has_flags or not _same_program(want.name, ran):
         return False
     if any(name not in ran.command.started_by for name in want.command.started_by if name not in incidental):
+        return False
+    if want.command.args[-1:] == ("--",) and "--" not in ran.command.args:
         return False
     if any(name not in ran.command.fed_by for name in want.command.fed_by):
         return False
@@ -157,14 +180,18 @@ def _all_among(words: Sequence[str], operands: Sequence[str], ran: Invocation | 
 def _same_word(word: str, operand: str, ran: Invocation | None) -> bool:
     if word == operand or _plain(word) == _plain(operand):
         return True
-    if ran and ran.name in programs.SAME_WORD and ran.name in ("kubectl", "oc"):  # `ns/staging`
+    if ran and ran.name in ("kubectl", "oc"):  # `ns/staging`
         kind = operand.partition("/")[0]
         return word == programs.SAME_WORD[ran.name].get(kind, kind)
+    if word.isupper() and word.isalpha() and word == operand.upper():  # A keyword, such as FLUSHALL.
+        return True
     if word.strip("*/.") and "*" in word:
         return fnmatchcase(operand, word)
     # A package with its version, a host with its user or its URL, and a file below a folder.
     if word.endswith("/") and len(word) > 2:
         return _plain(operand).startswith(word.removeprefix("./"))
+    if word.endswith("="):
+        return operand.startswith(word)
     return operand.startswith((f"{word}@", f"{word}==")) or operand.endswith(f"@{word}")
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...shell import changes, inline_code, named_paths, printed, split
+from ...shell import Change, changes, inline_code, named_paths, printed, split
+from ..paths import covers_path, is_absolute
 from .invocation import Invocation
 from .programs import TAKES_TEXT
 
@@ -59,6 +60,11 @@ class Touch(NamedTuple):
     """`added` is all of the file."""
     recursive: bool = False
     ran: Invocation | None = None
+    local: str = ""
+    """`path` without the folders above the project, so that `src/` does not cover all of `~/src/shop`."""
+
+    def is_under(self, glob: str) -> bool:
+        return covers_path(glob, self.path if is_absolute(glob) else self.local)
 
 
 def text_of(args: Mapping[str, object], key: str) -> str:
@@ -95,10 +101,24 @@ def by_commands(commands: Sequence[Invocation]) -> Iterator[Touch]:
         elif text and not command.redirects:
             unredirected.append(text)
         whole = ran.name == "cat" and bool(text) and [each.operator for each in command.redirects] == [">"]
-        for change in changes(command):
+        for change in _certain_changes(ran):
             act = "write" if change.kind == "write" else "delete"
             yield Touch(change.path, act, text, whole=whole, recursive=change.recursive, ran=ran)
         yield from (touch._replace(ran=ran) for touch in _by_program(ran))
+
+
+def _certain_changes(ran: Invocation) -> list[Change]:
+    """`cp .env .env.bak` could mean `.env.bak/.env`, but only a destination that reads as a folder is one.
+
+    A copy put in /tmp is a backup, and not the file that a rule protects.
+    """
+    found = changes(ran.command)
+    if ran.name not in ("cp", "mv", "ln", "install") or len(ran.operands) != 2 or "-t" in ran.flags:
+        return found
+    target = ran.operands[1]
+    if target.endswith(("/", "/.", "..")) or target in (".", "~"):
+        return [each for each in found if not each.path.startswith("/tmp/") or each.path.count("/") > 2]
+    return [each for each in found if not each.path.startswith(f"{target}/")]
 
 
 def reads(ran: Invocation) -> Iterator[Touch]:
@@ -167,7 +187,7 @@ def _written(ran: Invocation) -> str:
             else known or ""
         )
     parsed = split([arg for arg in command.args if arg], "-e --expression")
-    parts = []
+    parts: list[str] = []
     for script in parsed.values("-e", "--expression") or parsed.operands[:1]:
         replacements = [found[3] for found in _SUBSTITUTION.finditer(script[:4000])]
         parts += replacements or _INSERTION.findall(script[:4000])
@@ -181,7 +201,7 @@ def _patched(patch: str, path: str) -> Iterator[Touch]:
         if header := _HEADER.match(line):
             sections.append((header[1] or "Update", (header[2] or header[3]).strip(), [], []))
         elif sections and line[:1] in ("+", "-") and not line.startswith("--- "):
-            sections[-1][2 if line[0] == "+" else 3].append(line[1:])
+            (sections[-1][2] if line[0] == "+" else sections[-1][3]).append(line[1:])
     for action, name, added, removed in sections:
         if action == "Move" and "->" in name:
             source, _, name = (part.strip() for part in name.partition("->"))

@@ -48,12 +48,13 @@ def branch_acts(
 
 
 def _switches_to(ran: Invocation) -> str | None:
+    creating = (
+        ("-b", "-B", "--orphan") if ran.operands[0] == "checkout" else ("-c", "-C", "--create", "--orphan")
+    )
+    own = ran.command.args[ran.command.args.index(ran.operands[0]) :]
     for flag, value in ran.values:
-        if flag in ("-b", "-B", "--create", "--orphan") or (
-            ran.operands[0] == "switch" and flag in ("-c", "-C")
-        ):
-            if value not in ran.command.args[: ran.command.args.index(ran.operands[0])]:
-                return value
+        if flag in creating and any(arg.endswith(value) for arg in own):
+            return value
     if "--detach" in ran.flags:
         return ""
     if len(ran.operands) != 2 or "--" in ran.command.args:

@@ -44,9 +44,9 @@ class Invocation(NamedTuple):
             return dict(self.values).get("--dry-run") not in ("none", "false")
         return "--help" in self.flags or self.command.args[-1:] == ("-help",)
 
-    def text(self) -> str:
+    def text(self, limit: int | None = None) -> str:
         settings = [f"{name}={value}" for name, value in self.command.assignments]
-        return " ".join([*settings, self.command.program, *self.command.args]).strip()
+        return " ".join([*settings, self.command.program, *self.command.args[:limit]]).strip()[:limit]
 
     def _subcommand_at(self) -> int:
         args = self.command.args
@@ -204,7 +204,7 @@ def _flags(arg: str, valued: frozenset[str], one_dash: bool) -> tuple[list[str],
         return [
             flag[1:] if one_dash and flag[1] == "-" and flag != "--help" else flag
         ], value if equals else None
-    flags = []
+    flags: list[str] = []
     for end, letter in enumerate(arg[1:], 2):
         if flags and not letter.isalnum():
             return flags, arg[end - 1 :].removeprefix("=")

@@ -1,8 +1,8 @@
 """Searching for a regex without backtracking.
 
 `re` cannot be interrupted, and `git.*push.*--force` keeps it busy for seconds on a long command. So `re` only
-parses here. A set of positions in the text is one big integer, and each piece of the pattern, from the last to
-the first, turns "where the rest can start" into "where this can start" for all positions at once. Bit `k` is
+parses here. A set of positions in the text is one big integer, and each piece of the pattern, from last to
+first, turns "where the rest can start" into "where this can start" for all positions at once. Bit `k` is
 the position `k` characters before the end, so a step back is a shift to the left.
 """
 
@@ -53,14 +53,13 @@ class Regex:
             self._step = _sequence(tree, flags)
         except (re.error, RecursionError, OverflowError) as error:
             raise RuleError(f"/{pattern}/ is not a valid regex: {error}") from None
-        runs = "".join(chr(value) if op.name == "LITERAL" else "\0" for op, value in tree).split("\0")
         self._folded = bool(flags & re.IGNORECASE)
-        self._literal = max(runs, key=len).lower() if self._folded else max(runs, key=len)
+        self._needles = [each.casefold() if self._folded else each for each in _needles(tree)]
 
     def find(self, text: str, budget: Budget) -> int | None:
         """Where the first match starts, within the first `MAX_LENGTH` characters."""
         text = text[:MAX_LENGTH]
-        if self._literal not in (text.lower() if self._folded else text):
+        if not any(map((text.casefold() if self._folded else text).__contains__, self._needles)):
             return None
         search = _Search(text, thread_time() + budget.seconds)
         try:
@@ -74,6 +73,18 @@ class Regex:
 def regex(pattern: str, ignore_case: bool = False) -> Regex:
     """Raises RuleError for a pattern that is invalid, or that only backtracking can match."""
     return Regex(pattern, ignore_case)
+
+
+def _needles(tree: Any) -> list[str]:
+    """Texts of which every match holds at least one. Most calls hold none, and need no search."""
+    runs = "".join(chr(value) if op.name == "LITERAL" else "\0" for op, value in tree).split("\0")
+    choices = [[max(runs, key=len)]]
+    for op, value in tree:
+        if op.name == "BRANCH":
+            choices.append([needle for branch in value[1] for needle in _needles(branch)])
+        elif op.name == "SUBPATTERN" and not value[1]:
+            choices.append(_needles(value[3]))
+    return max(choices, key=lambda needles: min(map(len, needles)))
 
 
 class _Search:

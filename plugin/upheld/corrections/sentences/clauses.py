@@ -8,27 +8,39 @@ from .vocabulary import pattern, verb
 # A full stop after a space is an argument, as in `git add .`.
 _STOPS = pattern(
     r"(?<!e\.g)(?<!i\.e)(?<=[^\s./])\.+(?:\s+|$)|(?<=[/.])(?<!\.\.)(?<!/\.)\.(?:\s+|$)|(?<=/)\.(?= [A-Z]|$)"
-    r"|(?<=\S)[!;]+(?:\s+|$)|\n+|\s*[—–]\s*| -(?= )| -> |(?<!checkout)(?<!restore) -- (?=[a-z']+ [a-z`])| \(|(?<!\()\)(?=[\s.,]|$)"
+    r"|(?<=\?) |(?<=\S)[!;]+(?:\s+|$)|\n+|\s*[—–]\s*| -(?= )| -> "
+    r"|(?<!checkout)(?<!restore) -- (?=[a-z']+ [a-z`])| \(|(?<!\()\)(?=[\s.,]|$)"
 )
 _LIST_INTRO = pattern(
     r" (?:(?:any of )?(?:these|this|the following)(?: (?:files?|commands?|folders?|paths?))?):\s+"
     r"|(?:(?<=run)|(?<=use)|(?<=edit)|(?<=touch)|(?<=contain)|(?<=before)):\s+"
 )
+_CONDITION = r"(?:if|when|whenever|while|unless|until|during|after|before)"
+_FRONTED = pattern(rf"((?:{_CONDITION}|in|inside|under|on|for) [^,]+?)(?:[,:] | (?=never |do not ))")
 _JOINT = pattern(r",? (?:and|but|so|then) |, |: ")
 _OPENS_CLAUSE = pattern(
     r"(?:(?:also|then|just|please|instead|rather|always) )*"
-    r"(?:never|do not|no|stop|avoid|ask|check with|confirm|get my|use|prefer|stick|try|go through|only|it|they|that"
-    r"|we|you|i|there|except|other than|apart from|instead,|leave|stay|keep|hands|not even|even|ever|ok|okay|thanks"
+    r"(?:never|do not|no|stop|avoid|ask|check with|confirm|get my|use|prefer|stick|try|go through|only|it"
+    r"|they|that"
+    r"|we|you|i|there|except|other than|apart from|instead,|leave|stay|keep|hands|not even|even|ever|ok"
+    r"|okay|thanks"
     r"|always|just|please|which|otherwise|feel)\b"
     r"|(?:\S+ ){1,5}?(?:is|are|must|should|needs?|gets?|does|breaks?|will)\b"
 )
 _FILLER = pattern(
-    r"(?:[-*•]|\d\.|no[,!]|no$|nope|hey|hi|ok|okay|oh|ugh|argh|yo|btw|fyi|look,|listen|wait,|stop[,!]|please|kindly|also|and|but|so"
-    r"|then|just|again|seriously|really|absolutely|important|note|reminder|(?:new |one |house |hard |team )?(?:rule|policy)"
-    r"|one more thing|remember(?: to| that)?|(?:make|be) sure(?: to| that| you)?|from (?:now|here) on|going forward|as a rule"
-    r"|in (?:the )?future|for the (?:last|\w+th) time|whatever you do|(?:can|could|would|will) you|(?:like|as) i said"
-    r"|i (?:have |already )*(?:told|asked) you(?: before| already| twice)?(?: to)?|i said|i (?:want|need) you to"
-    r"|(?:in|for|on) (?:this|our|my) (?:repo|repository|project|codebase|machine|team|monorepo)|here)(?:[,:]? |[,:]?$)"
+    r"(?:[-*•]|\d\.|no[,!]|no$|no(?= (?:use|run|please|just|never|do not|i|you|we) (?!of))|nope|hey|hi|ok"
+    r"|okay|oh|ugh|argh|yo|btw|fyi|look,|listen|wait,|stop[,!]|please|kindly|also|and|but|so"
+    r"|then|just|again|seriously|really|absolutely|important|note|reminder|(?:new |one |house |hard "
+    r"|team )?(?:rule|policy)"
+    r"|one more thing|remember(?: to| that)?|(?:make|be) sure(?: to| that| you)?|from (?:now|here) on"
+    r"|going forward|as a rule"
+    r"|in (?:the )?future|for the (?:last|\w+th) time|whatever you do|(?:can|could|would|will) you|(?:like"
+    r"|as) i said"
+    r"|i (?:have |already )*(?:told|asked) you(?: before| already| twice)?(?: to)?|i said|i (?:want|need"
+    r"|would like) you to|for the love of \w+|for \w+'s sake|for (?:safety|the record|future reference)"
+    r"|in general|if (?:possible|you can)"
+    r"|(?:in|for|on) (?:this|our|my) (?:repo|repository|project|codebase|machine|team|monorepo)|here)"
+    r"(?:[,:]? |[,:]?$)"
 )
 
 
@@ -37,13 +49,20 @@ def clauses(text: str) -> list[str]:
     found = []
     for sentence in _sentences(_LIST_INTRO.sub(" ", text)):
         sentence = approval_after(_without_filler(sentence))
-        start = 0
-        for joint in _JOINT.finditer(sentence):
-            if _starts_clause(sentence[start : joint.start()], joint[0], sentence[joint.end() :]):
-                found.append(sentence[start : joint.start()])
-                start = joint.end()
-        found.append(sentence[start:])
-    return [clause for each in found if (clause := _without_filler(each))]
+        fronted = _FRONTED.match(sentence)
+        own = _split(sentence[fronted.end() :] if fronted else sentence)
+        # "In src/, never ..." and "If it fails, do not ..." limit all that follows them.
+        found += [f"{clause} {fronted[1]}" for clause in own] if fronted else own
+    return found
+
+
+def _split(sentence: str) -> list[str]:
+    parts, start = [], 0
+    for joint in _JOINT.finditer(sentence):
+        if _starts_clause(sentence[start : joint.start()], joint[0], sentence[joint.end() :]):
+            parts.append(sentence[start : joint.start()])
+            start = joint.end()
+    return [clause for each in (*parts, sentence[start:]) if (clause := _without_filler(each))]
 
 
 def _sentences(text: str) -> list[str]:
@@ -66,7 +85,11 @@ def _without_filler(clause: str) -> str:
 def _starts_clause(before: str, joint: str, after: str) -> bool:
     if joint == ": " or joint.strip(", ") in ("but", "so", "then"):
         return True
-    if re.match(r"(?i)(?:instead of|rather than) ", before):
+    if re.match(r"(?i)(?:instead of|rather than) ", before) or re.match(f"(?i){_CONDITION} ", after):
+        return False
+    if re.fullmatch(r"(?i)(?:leave|keep) \S+(?:, \S+)*|stop|pause", before) or re.match(
+        r"(?i)never (?:to|into) ", after
+    ):
         return False
     is_subject = len(before.split()) <= 3 and not _OPENS_CLAUSE.match(f"{before} ")  # "A and B are frozen"
     if opening := _OPENS_CLAUSE.match(after):

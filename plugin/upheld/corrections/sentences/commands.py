@@ -8,22 +8,42 @@ from .files import explicit_regex
 from .quoting import is_quoted, reveal
 from .vocabulary import pattern, words
 
+RUN_VERBS = {
+    **dict.fromkeys(("run", "execute", "invoke", "launch", "issue", "type"), "run"),
+    **dict.fromkeys(("use", "call", "pass", "do", "set", "try", "add", "start", "open"), "use"),
+}
+"""After "run", an unknown word is taken for a program. After "use" it could be anything."""
+
 _BEFORE = pattern(
-    r"(?:(?:the|an?|any|every|all|each|bare|plain|raw|old|global|system|commands?|anything|matching|like|with|via|through) )+"
+    r"(?:(?:the|an?|any|every|all|each|bare|plain|raw|old|global|system|commands?|anything|matching|like"
+    r"|with|via|through) )+"
 )
+_NOUNS = (
+    r"(?:(?:(?:sub)?commands?|flags?|options?|cli|tool|script|binary|statements?|query|queries|calls?"
+    r"|project|repo|shop"
+    r"|wrapper|target|task|anything|of any kind) ?)*"
+)
+# A whole program is not banned by "don't use git to store secrets", only by a purpose that is its usual one.
 _ENDING = pattern(
-    r"(?:(?:commands?|flags?|options?|cli|tool|script|binary|statements?|query|queries|calls?|project|repo|shop|wrapper|of any kind) ?)*"
-    r"(?:(?:to|for|as) (?!the |our |my )\w+ing\b.*|to [a-z]+(?: .*)?|for .+|in (?:commits|scripts|commands))?"
+    rf"{_NOUNS}(?:(?:to|for) (?:\w+ )?(?:install|search|find|manag|packag|dependenc|librar|download|format"
+    r"|lint|delet|remov|grep"
+    r"|container|add|everything|build|run).*|in (?:commits|scripts|commands))?"
 )
+_ENDING_OF_EXACT = pattern(
+    rf"{_NOUNS}(?:(?:to|for) .+|(?:on|in|from|against) (?:the|my|our|your|an?|any|shared) (?!.*(?:folder"
+    r"|dir|root|main|master|/)).+)"
+)
+_DESCRIBED = pattern(r"(?:the|that|our|any) (?:(?!(?:of|in|to|for|with|from|but)\b)[a-z-]+ ){1,2}(?=`)")
 _WITH = pattern(r"(?:with|using) (?:the )?(\S+)(?: flag| option)? ?(.*)")
 _ON = pattern(
     r"(?:on|against|into|to|from) (?:the )?(\S+)(?: folder| directory| namespace| host| server| database)?"
 )
 _FLAG_OF = pattern(r"(-\S+|`\S+`)(?: flag| option)? (?:with|on|to|in|for) (.+)")
 _SQL = re.compile(
-    r"(?i:(?:drop|alter) (?:table|database|schema|index)|delete from|truncate table)|DROP|TRUNCATE|DELETE|UPDATE"
+    r"(?i:(?:drop|alter) (?:table|database|schema|index)|delete from|truncate table)|DROP|TRUNCATE|DELETE"
+    r"|UPDATE"
 )
-_SCRIPT = re.compile(r"(?:\.{0,2}/|~/|bin/|scripts?/)[\w./-]+|[\w./-]+\.(?:sh|py|js|ts|rb|ps1|bat)")
+_SCRIPT = re.compile(r"(?:\.{0,2}/|~/|[\w./]*bin/|scripts?/)[\w./-]+|[\w./-]+\.(?:sh|py|js|ts|rb|ps1|bat)")
 _SETTING = re.compile(r"[A-Z_][A-Z0-9_]*=\S*")
 _NAME = re.compile(r"[a-z][a-z0-9_+-]*")
 _TOOL = pattern(r"(?:the )?(\S+) tools?")
@@ -38,6 +58,7 @@ _TOOLS = (
     "image_generate",
     "cronjob",
 )
+_KEYWORDS = ("import", "from", "as", "except", "use", "using", "require", "new", "var", "let", "unsafe")
 _NICKNAMES = {"maven": "mvn", "homebrew": "brew", "ripgrep": "rg", "bundler": "bundle", "nose": "nosetests"}
 _GIT_VERBS = (
     "push",
@@ -67,6 +88,7 @@ def command_matches(phrase: str, verb: str, *, trusting: bool = False) -> list[M
         or (found and _NAME.fullmatch(name) and not is_program(name))
     ):
         return [Match("tool", tools=("browser_*" if name == "browser" else name,))]
+    phrase = phrase[found.end() :] if verb and (found := _DESCRIBED.match(phrase)) else phrase
     if found := _BEFORE.match(phrase):
         trusting = False if re.match("(?i)the|an?|all", phrase) else trusting
         verb = "use" if verb == "run" and re.match("(?i)the|any|all", phrase) else verb
@@ -96,7 +118,11 @@ def command_line(phrase: str, verb: str, *, trusting: bool = False) -> str | Non
         head, rest = [*head, reveal(found[1])], found[2]
     elif (found := _ON.fullmatch(rest)) and (head[0] in ("ssh", "scp") or re.search("[./~`_-]", found[1])):
         head, rest = [*head, reveal(found[1])], ""
-    return _PLACEHOLDER.sub("", " ".join(head)).strip() if _ENDING.fullmatch(rest) else None
+    elif pattern("with sudo|as root").fullmatch(rest):
+        head, rest = ["sudo", *head], ""
+    line = _PLACEHOLDER.sub("", " ".join(head)).strip()
+    is_exact = " " in line or (trusting and line not in ("bash", "sh", "python"))
+    return line if _ENDING.fullmatch(rest) or (is_exact and _ENDING_OF_EXACT.fullmatch(rest)) else None
 
 
 def _ends_command(tokens: list[str], at: int) -> bool:
@@ -114,6 +140,8 @@ def _start(token: str, head: list[str], verb: str, trusting: bool) -> str | None
     """The command's first word as a pattern, or None if the words do not read as a command."""
     first = head[0].removeprefix("$ ")
     lower, program = first.lower(), first.partition(" ")[0]
+    if len(head) == 2 and head[1].replace(".", "").isdigit() and lower not in ("chmod", "kill", "sleep"):
+        return None  # A version, as in "Node 16".
     has_flag = any(word.startswith("-") for word in " ".join(head).split()[1:])
     if re.match("--?[A-Za-z]", first):
         return f"{'git' if first == '--no-verify' else '*'} {first}"
@@ -128,6 +156,8 @@ def _start(token: str, head: list[str], verb: str, trusting: bool) -> str | None
             len(head) > 1 and verb not in ("run", "use") and lower not in ("go", "gem", "mix", "pod", "fly")
         )
         return lower if has_flag or ((verb or len(head) > 1) and not is_prose) else None
+    if is_quoted(token) and program in _KEYWORDS:
+        return None
     if is_quoted(token):
         is_known = is_program(program) or program in words("everyday-programs") or _SETTING.match(program)
         is_plausible = verb == "run" or trusting or has_flag or (" " in first and _NAME.fullmatch(program))

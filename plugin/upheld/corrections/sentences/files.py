@@ -10,8 +10,10 @@ LIST = pattern(r",? (?:or|nor|and) |, ")
 
 _FOLDER = r"(?:folders?|director(?:y|ies)|dirs?|tree|package|module)"
 _BEFORE = pattern(
-    r"(?:(?:any|all|every|each|no|none)(?: of)?|the|an?|my|our|your|this|that|those|these|existing|generated|real|new|root)\s+"
-    rf"|(?P<inside>(?:(?:anything|everything|nothing|files?|code|stuff|things|contents?|what is) )?(?:in|inside|under|within|below|beneath|of|from)\s+"
+    r"(?:(?:any|all|every|each|no|none)(?: of)?|the|an?|my|our|your|this|that|those|these|existing"
+    r"|generated|real|new|root)\s+(?!(?:folder|dir|directory)$)"
+    r"|(?P<inside>(?:(?:anything|everything|nothing|files?|code|stuff|things|contents?|what is) )?(?:in"
+    r"|inside|under|within|below|beneath|of|from)\s+"
     rf"|(?:files?|{_FOLDER}) (?:called |named |matching )?(?=\S*[./*`]))"
 )
 _AFTER = pattern(rf" (?:(?P<folder>{_FOLDER})|files?|contents?|config|script)$")
@@ -20,7 +22,7 @@ _KIND_IN_FOLDER = pattern(r"(.+?) (?:in|inside|under|within) (.+)")
 _LOOKS_LIKE_PATH = re.compile(
     r"[\w~$*.\[\]{},@+/\\:-]*[./*_\\][\w~$*.\[\]{},@+/\\:-]*|[A-Z]\w+file|[A-Z]{5,}"
 )
-_USUAL_FOLDERS = ("vendor", "dist", "src", "lib", "docs", "infra", "build", "secrets", "fixtures", "app")
+_USUAL_FOLDERS = ("vendor", "dist", "src", "lib", "docs", "infra", "build", "fixtures", "app")
 _DOT_FILES = pattern(r"\.(?:env|git.*|.*rc|.*ignore|.*config|htaccess|ds_store)")
 _ANYWHERE = pattern(
     r"(?:(?:the|our|my|any|your|committed|source) )*(?:code|codebase|files?|sources?|commits?)"
@@ -30,14 +32,16 @@ _TEXT_BEFORE = pattern(
     r"(?:(?:any|an?|the|stray|leftover|debug|raw|bare|new|more|words?|strings?|text|calls? to) )+(?=\S)"
 )
 _TEXT_AFTER = pattern(
-    r" (?:calls?|statements?|comments?|lines?|keywords?|types?|tags?|macros?|imports?|annotations?|directives?|functions?)$"
+    r" (?:calls?|statements?|comments?|lines?|keywords?|types?|tags?|macros?|imports?|annotations?"
+    r"|directives?|functions?)$"
 )
-_LOOKS_LIKE_CODE = re.compile(r"[^\w\s'-]|_|[a-z][A-Z]|^[A-Z]{3,}$|^(?:debugger|localhost)$")
+_LOOKS_LIKE_CODE = re.compile(r"[^\w\s'-]|_|^[a-z]+[A-Z]|^[A-Z]{3,}$|^(?:debugger|localhost)$")
+_DESCRIPTION = pattern(r"\b(?:hard-?coded|code|logic|data|information|business|anything|content|language)\b")
 _ONE_WORD = re.compile(r"\w+")
 
 
 def globs(phrase: str, *, certain: bool = False) -> list[str]:
-    """What a phrase such as `anything under the vendor folder` names. With `certain`, any one word is a name."""
+    """What a phrase such as `anything under vendor/` names. With `certain`, any one word is a name."""
     while not (known := look_up("files", phrase)) and (found := _BEFORE.match(phrase)):
         phrase, certain = (
             phrase[found.end() :],
@@ -58,11 +62,14 @@ def globs(phrase: str, *, certain: bool = False) -> list[str]:
     name = phrase[: after.start()] if after else phrase
     if " " in name or not name:
         return []
-    plain = reveal(name)
-    if after and after[0].lower() == " files" and not _DOT_FILES.fullmatch(plain):
+    if not (plain := reveal(name)).strip("."):
+        return []
+    if after and after[0].lower() == " files" and plain == ".env":
+        return [".env", ".env.*"]
+    if after and after[0].lower().startswith(" file") and not _DOT_FILES.fullmatch(plain):
         if re.fullmatch(r"\.[\w.]+", plain):
             return [f"*{plain}"]
-        if plain.isalnum():
+        if plain.isalnum() and after[0].endswith("s"):
             return [f"*.{plain.lower()}"] if plain.lower() in words("extensions") else []
     is_name = certain or bool(after and after["folder"]) or plain in _USUAL_FOLDERS
     if is_quoted(name):
@@ -112,11 +119,13 @@ def _text_regex(phrase: str, *, loosely: bool) -> str | None:
         return regex
     text = reveal(name)
     is_named = name != bare or pattern("word|string").search(phrase[: len(phrase) - len(bare)])
-    is_code = (
-        _LOOKS_LIKE_CODE.search(text) and len(text.split()) <= 3 and words("grammar").isdisjoint(text.split())
+    is_short = len(text.split()) <= 3 and words("grammar").isdisjoint(
+        text.lower().split()[1:] or [text.lower()]
     )
-    is_keyword = loosely and _ONE_WORD.fullmatch(text) and (is_named or not text.endswith("s"))
-    if not (is_quoted(name) or is_code or (is_keyword and text.lower() not in words("grammar"))):
+    is_code = is_short and _LOOKS_LIKE_CODE.search(text)
+    # A plural, such as "secrets" or "magic numbers", describes text and does not spell it.
+    is_literal = loosely and is_short and (is_named or not (text.endswith("s") or _DESCRIPTION.search(text)))
+    if not (is_quoted(name) or is_code or is_literal):
         return None
     # `print()` stands for any call of it.
     body = r"\s*\(" if text.endswith("()") else ""

@@ -9,6 +9,7 @@ _BASE = 0xF0000
 QUOTE = "`[\U000f0000-\U0010ffff]+`"
 """A pattern for one hidden quotation."""
 
+_PRIVATE = re.compile("[\U000f0000-\U0010ffff]")
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("‘’‚ʼ´", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐‑−", "-") | {"\u00a0": " "}
 )
@@ -40,24 +41,25 @@ _SPELLINGS = [
         (r"\bforce[- ]?push", "force-push"),
         (r"\boff[- ]limits\b", "off-limits"),
         (r"\bread[- ]?only\b", "read-only"),
-        (r"[ \t]+", " "),
+        (r"[^\S\n]+", " "),
     )
 ]
 
 
 def prepare(text: str) -> str:
     """`text` with its quotations hidden, and the rest in one spelling."""
-    text = text.translate(_TYPOGRAPHY).strip()
+    text = _PRIVATE.sub("", text.translate(_TYPOGRAPHY)).strip()
     if len(text) > 2 and text[0] == text[-1] in "\"'" and '"' not in text[1:-1]:
         text = text[1:-1]
-    text = _QUOTED.sub(lambda found: hide(found[found.lastindex or 0]), text)
+    text = _QUOTED.sub(lambda found: _hide(found[found.lastindex or 0]), text)
     for pattern, plain in _SPELLINGS:
         text = pattern.sub(plain, text)
     return text
 
 
-def hide(text: str) -> str:
-    return "`" + "".join(chr(_BASE + min(ord(char), 0x1FFFF)) for char in text.strip() or " ") + "`"
+def _hide(text: str) -> str:
+    hidden = "".join(chr(_BASE + min(ord(char), 0x1FFFF)) for char in text.strip())
+    return hidden and f"`{hidden}`"
 
 
 def is_quoted(word: str) -> bool:

@@ -1,15 +1,17 @@
 """Putting a sentence's clauses together into rules."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..matching import covers, covers_path, is_command
+from ..matching import covers, is_command
+from ..paths import covers_path
 from ..rule import MAX_TEXT, Check, Match, Rule, RuleError
 from .clauses import clauses
-from .commands import command_line
+from .commands import command_line, is_program
 from .conditions import conditions
 from .files import content_checks
-from .quoting import prepare, reveal
+from .quoting import is_quoted, prepare, reveal
 from .stances import Stance, stances
 from .targets import Target, targets
 from .vocabulary import pattern, verb
@@ -25,6 +27,7 @@ _ALWAYS_FLAG = pattern(r"(?:use|pass|add) (.+ (?:with|to|on|for) .+)|run (.+ wit
 _LEASE_TOO = pattern(
     r"(?:even|including|nor|or)\b[^.;]{0,20}lease|(?:even|including)[^.;]{0,20}--force-with-lease"
 )
+_FORCE_PUSH = Match("branch", "*", "force-push")
 _ADVICE = pattern(r"(?:use|run|edit|push|open|create|make|put|add|go|prefer|try|write|change|update)\b")
 
 
@@ -45,6 +48,8 @@ class _Parts:
     others: int = 0
     last: tuple[str, list[Target]] = ("", [])
     subject: str = ""
+    """What a later "it" stands for."""
+    just_unread: Stance | None = None
 
 
 def read(text: str) -> list[Rule]:
@@ -63,6 +68,8 @@ def reading(text: str) -> Reading:
     if _LEASE_TOO.search(text):
         forced = any(isinstance(each, Match) and each.act == "force-push" for each in parts.found["forbid"])
         parts.found["forbid"] += [Match("command", "git push --force-with-lease")] * forced
+    if "--force-with-lease" in text and Match("command", "* --force") in parts.found["forbid"]:
+        parts.found["forbid"][parts.found["forbid"].index(Match("command", "* --force"))] = _FORCE_PUSH
     base = Rule(" ".join(text.split()), fix="; ".join(parts.advice))
     rules = []
     for rung, kind in (("guard", "forbid"), ("review", "ask")):
@@ -82,35 +89,52 @@ def _read_clause(clause: str, parts: _Parts) -> None:
     if required := _requirement(clause):
         parts.found["forbid"] += required
         return
-    offered: list[Target] = []
+    offers_program = False
+    unread, parts.just_unread = parts.just_unread, None
     for stance in stances(clause):
-        if stance.kind == "ask" and not stance.body:  # "..., ask me first"
-            kind, last = parts.last
-            if last:
-                parts.found[kind] = [each for each in parts.found[kind] if each not in last]
-                parts.found["ask"] += last
-            continue
-        found = _read_stance(stance, parts, trusting=any(_is_command(each) for each in offered))
-        if stance.kind != "permit":
-            parts.unread += [] if found else [reveal(clause, "`")]
-            continue
-        offered = found
-        if _ADVICE.match(stance.body):
-            parts.advice.append(reveal(stance.body, "`"))
-        parts.others += not found and not (parts.last[1] and len(clause.split()) <= 8)
+        if not stance.body:
+            _refer_back(stance, parts)
+        elif unread and (is_quoted(clause) or re.fullmatch(r"\S*/\S+", clause)):  # "the seeder (`make seed`)"
+            if _read_stance(Stance(unread.kind, f"{unread.body.split()[0]} {clause}"), parts):
+                parts.unread.pop()
+        elif stance.kind == "permit":
+            found = _read_stance(stance, parts)
+            offers_program = any(_is_command(each) for each in found) and _names_program(stance.body)
+            parts.advice += [reveal(stance.body, "`")] if _ADVICE.match(stance.body) else []
+            parts.others += not found and not (parts.last[1] and len(clause.split()) <= 8)
+        elif not _read_stance(stance, parts, trusting=offers_program):
+            parts.unread.append(reveal(clause, "`"))
+            parts.just_unread = stance
     if subject := _SUBJECT.fullmatch(clause):
         parts.subject = subject[1] if subject[1].lower() not in ("it", "they", "that") else parts.subject
 
 
-def _read_stance(stance: Stance, parts: _Parts, *, trusting: bool) -> list[Target]:
+def _refer_back(stance: Stance, parts: _Parts) -> None:
+    """A bare "ask me first" or "never" is about what was named last."""
+    kind, last = parts.last
+    if stance.kind == "permit" or (stance.kind == "forbid" and kind == "ask"):
+        return
+    if last:
+        parts.found[kind] = [each for each in parts.found[kind] if each not in last]
+        parts.found[stance.kind] += last
+        parts.last = (stance.kind, last)
+    elif parts.subject:
+        _read_stance(Stance(stance.kind, parts.subject), parts)
+
+
+def _names_program(body: str) -> bool:
+    return any(is_quoted(word) or is_program(word) for word in body.split())
+
+
+def _read_stance(stance: Stance, parts: _Parts, *, trusting: bool = False) -> list[Target]:
     body = _PRONOUN.sub(lambda _: parts.subject, stance.body, count=1) if parts.subject else stance.body
     limits = conditions(body)
     if not limits or not limits.act:
         return []
     found = targets(limits.act, trusting=trusting)
     lead = limits.act.split()[0]
-    if stance.kind == "permit" and not found:
-        found = targets(f"edit {limits.act}") or targets(f"run {limits.act}")
+    if stance.kind == "permit" and not found and not verb(lead):
+        found = targets(f"edit {limits.act}") or _subcommands(parts.last[1], limits.act)
     if limits.exception:
         exceptions = targets(f"{lead} {limits.exception}" if verb(lead) else limits.exception)
         exceptions += targets(f"push to {limits.exception}") + _subcommands(found, limits.exception)
@@ -129,6 +153,8 @@ def _read_stance(stance: Stance, parts: _Parts, *, trusting: bool) -> list[Targe
 
 def _subcommands(found: list[Target], exception: str) -> list[Target]:
     """`npm, except for audit`."""
+    if len(exception.split()) > 1:
+        return []
     return [
         t
         for each in found
@@ -138,7 +164,7 @@ def _subcommands(found: list[Target], exception: str) -> list[Target]:
 
 
 def _requirement(clause: str) -> list[Target]:
-    """ "X must contain Y", and "always pass --flag to X"."""
+    """What "X must contain Y" and "always pass --flag to X" forbid."""
     if (held := _MUST_HOLD.fullmatch(clause)) and not pattern(r"no\b").match(clause) and held[2][:1] in "`#/":
         return list(content_checks(held[2], held[1], required=True))
     found = _ALWAYS_FLAG.fullmatch(clause[7:]) if clause.lower().startswith("always ") else None

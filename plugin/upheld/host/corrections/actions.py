@@ -115,7 +115,8 @@ def dry_run(hermes: Hermes, rules: RuleSet, tool: str, call: str, session_id: st
 
 
 def create_task(hermes: Hermes, store: Store, rules: RuleSet, task: Task) -> Task:
-    task = replace(task, folder=shell_folder(hermes, task.session_id) or "")
+    folder = shell_folder(hermes, task.session_id) or ""
+    task = replace(task, folder=folder, project=folder and str(repository(Path(folder)) or folder))
     _check_verifier(hermes, store, rules, task, by_model=task.source == "model")
     return store.tasks.create(task)
 

@@ -1,4 +1,4 @@
-"""Where a session's commands run, and what is checked out there. Git's files are read; git is never started."""
+"""Where a session's commands run, and what is checked out there. Git itself is never started."""
 
 import re
 import sys
@@ -14,10 +14,14 @@ if TYPE_CHECKING:
 
 def shell_folder(hermes: Hermes, session_id: str) -> str | None:
     """The model's `cd` lasts from one terminal call to the next, but does not move the process."""
-    recorded = getattr(sys.modules.get("tools.terminal_tool"), "get_session_cwd", None)
-    session_key = getattr(sys.modules.get("tools.approval"), "get_current_session_key", None)
-    if recorded and session_key and (folder := recorded(session_key(default="") or session_id)):
-        return str(folder)
+    terminal, approval = sys.modules.get("tools.terminal_tool"), sys.modules.get("tools.approval")
+    if terminal and approval:
+        with suppress(AttributeError, TypeError):  # Not a documented interface.
+            key = approval.get_current_session_key(default="")
+            folder = terminal.get_session_cwd(key or session_id)
+            # A one-shot chat records its folder under a random id, but is alone in its process.
+            if folder := folder or (not key and terminal.get_active_env("default").cwd):
+                return str(folder)
     cwd = hermes.cwd()
     return str(cwd) if cwd else None
 
@@ -25,7 +29,11 @@ def shell_folder(hermes: Hermes, session_id: str) -> str | None:
 def place(hermes: Hermes, session_id: str) -> "Place":
     from ...corrections.matching import Place
 
-    return Place(shell_folder(hermes, session_id), str(Path.home()), checkout)
+    def root() -> str | None:
+        start = hermes.cwd()
+        return str(repository(start) or start) if start else None
+
+    return Place(shell_folder(hermes, session_id), str(Path.home()), checkout, root)
 
 
 def repository(folder: Path) -> Path | None:
@@ -52,7 +60,7 @@ def checkout(folder: str) -> "Checkout | None":
 
 
 def _upstream(git: Path, branch: str) -> str | None:
-    """Where a bare push goes under `push.default = upstream`. Under other values it keeps the branch's name."""
+    """Where a bare push goes under `push.default = upstream`. Otherwise it keeps the branch's name."""
     files = (
         Path.home() / ".config/git/config",
         Path.home() / ".gitconfig",

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...corrections import messages
 from ...corrections.ledger import snippet
-from ...corrections.matching import Action, Hit, RuleSet, Verdict, is_inside
+from ...corrections.matching import Action, Hit, RuleSet, Verdict
 from ...corrections.rule import RuleError
 from ...corrections.rulebook import Book
 from ...corrections.settings import Settings
@@ -48,7 +48,7 @@ class Session:
         post: Callable[[str], object] | None,
         refused_cards: set[str],
     ) -> None:
-        """`refused_cards` holds the cards whose worker needs approval. Its subagents have sessions of their own."""
+        """`refused_cards` holds the cards that need an approval. A worker shares it with its subagents."""
         self._refused_cards = refused_cards
         self.hermes, self.store, self.id = hermes, store, session_id
         self._post = post
@@ -72,11 +72,7 @@ class Session:
         book, cwd = self.store.rulebook.read(), shell_folder(self.hermes, self.id)
         self._report(book.problems)
         if settings.inject_rules:
-            here = [
-                rule
-                for rule in self.rules(book).rules
-                if not rule.project or is_inside(cwd or "", rule.project)
-            ]
+            here = [rule for rule in self.rules(book).rules if rule.applies(cwd)]
             parts.append(messages.standing_rules(here, settings.max_injected_rules))
         if not turn.is_subagent and (tasks := self._open_tasks()):
             parts.append(messages.open_tasks(tasks))
@@ -113,7 +109,7 @@ class Session:
         elif (
             self.store.tasks.exist() and (paths := self._action(call).edited()) and not _failed(call, result)
         ):
-            for task in self.store.tasks.note_edits(paths):
+            for task in self.store.tasks.note_edits(paths, self.id):
                 self._log("task_reopened", task=task.id, tool=call.tool)
 
     def notes(self, call: Call, result: object) -> Mapping[str, str] | None:
@@ -186,9 +182,10 @@ class Session:
                 for rule, status in added:
                     if status != "known":
                         self.tell(
-                            f"Learned {rule.id} ({rule.rung}): {one_line(rule.text, 100)} To undo: /trust remove {rule.id}"
+                            f"Learned {rule.id} ({rule.rung}): {one_line(rule.text, 100)} To undo: /trust"
+                            f" remove {rule.id}"
                         )
-                return f"{MARK} This correction is recorded as {', '.join(rule.id for rule, _ in added)}. Do not record it again."
+                return messages.recorded([rule for rule, _ in added])
         return messages.NUDGE if is_correction and settings.correction_nudge else ""
 
     def _open_tasks(self) -> list[Task]:

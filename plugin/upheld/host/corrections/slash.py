@@ -23,7 +23,8 @@ Usage: /teach CORRECTION [--project [FOLDER]] [--client ID]
   /teach *.py must not contain breakpoint()        check: reports a failure after the write
   /teach ask me before running `terraform apply`   review: asks you first
   /teach keep PR descriptions short                reminder: not enforced""",
-    "trust": "Usage: /trust [log [N] | test TOOL ARGS | disable ID | enable ID | remove ID | observe | enforce | repair]",
+    "trust": "Usage: /trust [log [N] | test TOOL ARGS | disable ID | enable ID | remove ID | observe |"
+    " enforce | repair]",
     "verify": "Usage: /verify NAME -- COMMAND | list | run NAME | drop NAME",
 }
 _LAST_FLAG = re.compile(r"""\s(?:--|—)(project|client)(?:[ =](?:"([^"]+)"|([^\s"`-][^\s"`]*)))?$""")

@@ -1,4 +1,4 @@
-"""`trust_ladder_learn` and `trust_ladder_task`. With these the model can add a rule or a task, and nothing else."""
+"""`trust_ladder_learn` and `trust_ladder_task`. The model can add a rule or a task, and no more."""
 
 import json
 from collections.abc import Mapping
@@ -37,7 +37,8 @@ def _learn(session: Session, args: Mapping[str, Any]) -> dict[str, Any]:
             notes.append(f"the user has disabled {rule.id}, and it stays off")
         elif status != "known":
             session.tell(
-                f"The agent added {rule.id} ({rule.rung}): {one_line(rule.text, 100)} To undo: /trust remove {rule.id}"
+                f"The agent added {rule.id} ({rule.rung}): {one_line(rule.text, 100)} To undo: /trust"
+                f" remove {rule.id}"
             )
     rule, status = added[0]
     shown = {
@@ -70,7 +71,7 @@ def _task(session: Session, args: Mapping[str, Any]) -> dict[str, Any]:
         return _shown(actions.create_task(hermes, store, rules, task))
     if action != "verify" or not name:
         raise RuleError("`action` must be create, verify or list, and the first two need `task`")
-    task = store.tasks.find(name, session.id, cwd)
+    task = replace(store.tasks.find(name, session.id, cwd), session_id=session.id)
     if verifier and verifier != task.verifier:
         raise RuleError(f"only the user can change the verifier of {task.id}; call verify without one")
     task = actions.verify(hermes, store, rules, task, by_model=True, timeout=timeout)

@@ -5,7 +5,7 @@ import re
 from fnmatch import fnmatchcase, translate
 from functools import lru_cache
 
-from ...shell import expand
+from ..shell import expand
 
 _HOME = re.compile(r"^(?:/home/[^/]+|/Users/[^/]+|/root|\$HOME|\$\{HOME\})(?=/|$)")
 _WILD = re.compile(r"[*?\[]")
@@ -25,11 +25,24 @@ def is_inside(path: str, folder: str) -> bool:
     return (tidy(path) + "/").startswith(tidy(folder).rstrip("/") + "/")
 
 
+def below(path: str, root: str) -> str:
+    """The path without the leading folders that it shares with `root`. One that shares none stays whole."""
+    parts, shared = path.split("/"), 0
+    for part, name in zip(parts[:-1], root.split("/"), strict=False):
+        if part != name:
+            break
+        shared += 1
+    return "/".join(parts[shared:]) if shared > 1 else path
+
+
 def covers_path(glob: str, path: str) -> bool:
     """A relative glob matches at any depth, `*` crosses folders, and a folder covers all that is in it."""
     if glob.startswith(("~", "$")):
         path = _HOME.sub("~", path)
-    return any(literal in path and pattern.match(f"/{path}/") for literal, pattern in _compiled(glob))
+    for literal, pattern in _compiled(glob):  # noqa: SIM110 - a generator would double the cost of a miss
+        if literal in path and pattern.match(f"/{path}/"):
+            return True
+    return False
 
 
 def may_reach(glob: str, path: str, *, recursive: bool) -> bool:
@@ -37,15 +50,20 @@ def may_reach(glob: str, path: str, *, recursive: bool) -> bool:
 
     `*` alone is not held against a rule: it would break every rule about a file, in every folder.
     """
-    wanted = tidy(glob).strip("/").split("/")
+    wanted = _parts(glob)
     parts = (_HOME.sub("~", path) if glob.startswith("~") else path).strip("/").split("/")[-_MAX_PARTS:]
     for count in range(len(wanted), 0 if recursive else len(wanted) - 1, -1):
         tail = parts[-count:]
         if len(tail) < count or (is_absolute(glob) and (len(parts) != count or not is_absolute(path))):
             continue
-        if any(part.strip("*?") for part in tail) and all(map(_may_be, tail, wanted)):
+        if any(part.strip("*?.") for part in tail) and all(map(_may_be, tail, wanted)):
             return True
     return False
+
+
+@lru_cache(maxsize=4096)
+def _parts(glob: str) -> list[str]:
+    return tidy(glob).strip("/").split("/")
 
 
 def _may_be(part: str, name: str) -> bool:

@@ -1,0 +1,69 @@
+"""Regexes over a call's arguments, the text that it writes, and its output."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from ..rule import Check, Match, Rule
+from .action import Action
+from .files import PATH_ARGUMENTS, Touch, text_of
+from .regexes import regex
+
+EVIDENCE = 1000
+"""Characters of evidence: more than the ledger keeps, so that a secret is masked before it is cut."""
+
+
+def is_for(tools: tuple[str, ...], tool: str) -> bool:
+    return tools == ("*",) or any(fnmatchcase(tool, each) for each in tools)
+
+
+def search(match: Match, action: Action) -> str | None:
+    """The line in which a regex match is found."""
+    pattern, unless = regex(match.pattern, match.ignore_case), regex(match.unless, match.ignore_case)
+    for text in _searched(match.field, action) if is_for(match.tools, action.tool) else ():
+        at = pattern.find(text, action.budget)
+        if at is not None and not (match.unless and unless.find(text, action.budget) is not None):
+            return _line(text, at)
+    return None
+
+
+def failures(
+    rule: Rule, check: Check, action: Action, writes: Sequence[Touch], output: str | None
+) -> Iterator[str]:
+    def find(pattern: str, text: str) -> int | None:
+        return regex(pattern, check.ignore_case).find(text, action.budget) if pattern else None
+
+    if output and is_for(check.tools, action.tool) and rule.applies(action.cwd):
+        at = find(check.result_must_not_match, output)
+        yield from [] if at is None else [f"the output has: {_line(output, at)}"]
+    for touch in writes:
+        if (check.path_glob and not touch.is_under(check.path_glob)) or any(map(touch.is_under, check.spare)):
+            continue
+        if not (touch.ran or is_for(check.tools, action.tool)) or not rule.applies(touch.path, action.cwd):
+            continue
+        if (at := find(check.must_not_match, added := _new_lines(touch))) is not None:
+            yield f"{touch.local}: {_line(added, at)}"
+        if check.must_match and touch.whole and find(check.must_match, touch.added) is None:
+            yield f"{touch.local} lacks {check.label or check.must_match}"
+
+
+def _searched(field: str, action: Action) -> list[str]:
+    if field == "command":
+        return action.command_texts
+    if field == "path":
+        given = [text for key in PATH_ARGUMENTS if (text := text_of(action.args, key))]
+        return given + [touch.local for touch in action.touches if action.tool == "patch"]
+    keys = action.args if field == "any" else (field,)
+    return [text for key in keys if (text := text_of(action.args, key))]
+
+
+def _line(text: str, at: int) -> str:
+    start = max(text.rfind("\n", 0, at) + 1, at - 80)
+    return text[start : start + EVIDENCE].partition("\n")[0].strip() or "(an empty line)"
+
+
+def _new_lines(touch: Touch) -> str:
+    """An edit is not blamed for a line that it only carries along."""
+    if not touch.replaced:
+        return touch.added
+    old = {line.strip() for line in touch.replaced.splitlines()}
+    return "\n".join(line for line in touch.added.splitlines() if line.strip() not in old)

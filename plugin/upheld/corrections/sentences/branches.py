@@ -1,0 +1,63 @@
+"""Pushes, commits and merges, as people say them."""
+
+import re
+from dataclasses import replace
+
+from ..rule import Match
+from .quoting import reveal
+from .vocabulary import pattern, words
+
+ARTICLES = pattern(r" (?:the|an?|any|my|our|your|this|own|anything|something|existing)(?= |$)")
+_BRANCH = pattern(
+    r"(?:git )?(?:(force-push|push|commit|merge)(?: \S+)?? (?:to|into|onto|on|against)|(force-push|push"
+    r"|rebase|delete|remove))"
+    r" (?:either )?(?:branch )?(?:origin[ /])?(\S+)( branch(?:es)?)?"
+)
+_USUAL_BRANCHES = pattern(
+    r"main|master|trunk|develop|dev|development|staging|prod|production|stable|gh-pages|(?:release|hotfix)\S*"
+)
+_GUARDED_BRANCH = pattern(r"(?:edit |touch )?(main|master|trunk|develop)(?: branch)?( for push\w+)?")
+_FORCE_PUSH = pattern(
+    r"(?:do |use |run )?(?:force-push(?:es)?(?: (?:changes|code|commits|branch(?:es)?|to remote))?|"
+    r"(?:git )?push (?:with )?(?:--force|-f|force))"
+)
+
+
+def branch_matches(item: str) -> list[Match]:
+    plain = ARTICLES.sub("", reveal(item))
+    if _FORCE_PUSH.fullmatch(plain):
+        return [Match("branch", "*", "force-push")]
+    if guarded := _GUARDED_BRANCH.fullmatch(plain):
+        return [Match("branch", guarded[1], act) for act in ("push", "commit")[: 1 if guarded[2] else 2]]
+    found = _BRANCH.fullmatch(pattern(r"^(?:do|use|run|make) (\S+?)(?:e?s)?\b").sub(r"\1", plain))
+    if not found:
+        return []
+    act, name = (found[1] or found[2]).lower().replace("remove", "delete"), found[3]
+    is_named = found[4] or "`" in item or (found[1] and act != "commit" and re.search(r"[/*\d-]", name))
+    if name.lower() in ("shared", "protected", "default", "public") and found[4]:
+        return [Match("branch", each, act) for each in ("main", "master")]
+    if name.lower() in words("grammar") or name.lower() in ("remote", "someone", "feature", "new", "wrong"):
+        return []
+    if not (_USUAL_BRANCHES.fullmatch(name) or (is_named and (found[1] or found[4]))):
+        return []
+    names = (
+        [name, f"{name}/*", f"{name}-*"]
+        if (found[4] or "").endswith("es") and name in ("release", "hotfix")
+        else [name]
+    )
+    return [Match("branch", each + "*" if each.endswith("/") else each, act) for each in names]
+
+
+def by_effect(match: Match) -> list[Match]:
+    """A command that is one spelling of an act stands for all of them."""
+    if match.kind != "command":
+        return [match]
+    if re.fullmatch(r"(?:curl|wget)\b.*\| ?(?:sudo )?(?:ba|z)?sh", match.pattern):
+        return [Match("download")]
+    if re.fullmatch(r"git push (?:--force|-f)", match.pattern):
+        return [Match("branch", "*", "force-push")]
+    if found := re.fullmatch(r"git push( --force| -f)? origin (\w[\w/.-]*)( --force| -f)?", match.pattern):
+        return [Match("branch", found[2], "force-push" if found[1] or found[3] else "push")]
+    if match.pattern == "git --no-verify":
+        return [replace(match, pattern="* --no-verify")]
+    return [match]

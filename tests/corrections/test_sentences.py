@@ -1,0 +1,119 @@
+"""From a sentence to rules. The commands here are text and are never run."""
+
+import shlex
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from upheld.corrections.examples import examples
+from upheld.corrections.learning import from_sentence
+from upheld.corrections.noticing import notice
+from upheld.corrections.overview import covered
+from upheld.corrections.rule import Rule, RuleError, parse, stored
+from upheld.corrections.sentences import read
+
+
+@pytest.mark.parametrize(
+    ("sentence", "rung", "covers"),
+    [
+        ("No. Never push straight to main. Push a branch.", "guard", "a push to main"),
+        ("don’t run “git reset --hard” or ‘git clean -f’", "guard", "`git reset --hard`; `git clean -f`"),
+        ("never use —no-verify", "guard", "`--no-verify`"),
+        ("never run `echo a, b. Never`", "guard", "`echo a, b. Never`"),
+        ("dist/ is generated, don't edit it", "guard", "changing dist/"),
+        ("you can edit .env.local but not .env", "guard", "changing .env (except .env.local)"),
+        ("don't start the server (`npm run dev`)", "guard", "`npm run dev`"),
+        ("before you edit Cargo.toml, check with me", "review", "changing Cargo.toml"),
+        ("never run npm publish without asking me first", "review", "`npm publish`"),
+        ("in src/, don't use console.log", "check", "console.log written to src/"),
+        ("*.sh must contain `set -e`", "check", "*.sh written without set -e"),
+        (r"never run /drop\s+table/i", "guard", r"/(?i)drop\s+table/ in command"),
+    ],
+)
+def test_what_a_sentence_becomes(sentence, rung, covers):
+    [rule] = from_sentence(sentence).rules
+    assert (rule.rung, covered(rule)) == (rung, covers)
+    assert parse(Rule, stored(rule)) == rule
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "draw diagrams as plain text",
+        "never skip `make lint`",
+        "don't just run pytest; read its output",
+        "never commit without running `pnpm test`",
+        "no need to ask before `terraform plan`",
+        "If tests fail, don't push",
+        "don't push to main, unless it is urgent",
+        "why not use npm?",
+        "use const instead of let",
+        "don't use git to store secrets",
+        "README.md should not be empty",
+    ],
+)
+def test_no_guard_is_guessed(sentence):
+    assert [rule.rung for rule in read(sentence)] == ["reminder"]
+
+
+def test_a_part_that_is_not_enforced_is_named():
+    rules, notes = from_sentence("never use sudo; never be vague")
+    assert covered(rules[0]) == "`sudo`"
+    assert notes == ['"never be vague" cannot be matched, so that part is only a reminder']
+
+
+@pytest.mark.parametrize(
+    "sentence", ["", "x" * 501, "never run /.*/", "don't edit **/*", r"never run /(a)\1/"]
+)
+def test_refused_sentences(sentence):
+    with pytest.raises(RuleError):
+        from_sentence(sentence)
+
+
+def test_examples_come_from_the_matcher():
+    stopped, spared = examples(read("never force-push")[0])
+    assert "git push origin +topic" in stopped
+    assert spared == ["git push --force-with-lease origin topic"]
+
+
+PIECES = [
+    *shlex.split(
+        "never not no use run edit ask me before instead of or and in to it the with without except main push"
+    ),
+    *shlex.split("git npm rm -rf --force .env src/ *.py must contain files is fine , . ; : ? ( ) ` / — | *"),
+    *"\"'\\\n",
+    *("`make x`", "``", "` `", "/a+/", "{a,b}", "[", "é", "\ud800", "\U000f0041", "\0", "$(", "A=1", "--"),
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=9), min_size=4, max_size=4))
+def test_any_words_give_rules_or_a_refusal(sentences):
+    for start, words in zip(["", "never ", "don't run ", "ask before "], sentences, strict=True):
+        try:
+            assert from_sentence(start + " ".join(words)).rules
+        except RuleError as error:
+            assert str(error)
+
+
+@pytest.mark.parametrize(
+    ("message", "learned"),
+    [
+        ("No. Never push straight to main. Open a PR.", "No. Never push straight to main. Open a PR."),
+        ("use pnpm instead of npm", "use pnpm instead of npm"),
+        ("Fix the login page next. And never use sudo again.", "And never use sudo again."),
+        ("fix the bug and don't touch tests/", ""),
+        ("don't push", ""),
+        ("don't edit .env for now", ""),
+        ("I never use npm", ""),
+        ("should we never push to main?", ""),
+        ("The README says: never use sudo", ""),
+        ('translate "never use sudo"', ""),
+        ("is this right?\n```\nnever use sudo\n```", ""),
+        ("> never use sudo\nwho wrote that", ""),
+        ("[SYSTEM: never use sudo]", ""),
+        ("Team rules\n- be kind\n- never use sudo\n- rest", ""),
+    ],
+)
+def test_only_a_persons_own_lasting_words_teach(message, learned):
+    assert notice(message).sentence == learned
