@@ -1,6 +1,7 @@
 """Using every job through the stand-in host, as a person and a worker would."""
 
 import json
+import shutil
 from contextlib import contextmanager
 
 import pytest
@@ -9,8 +10,9 @@ from upheld.host.rulings.harvest import Offer
 from upheld.rulings import Board
 from upheld.rulings.harvest import Proposal
 from upheld_harness.faults.damage import fill
+from upheld_harness.faults.stores.corrections import ImportedRules
 from upheld_harness.faults.stores.journals import small_segments
-from upheld_harness.faults.stores.rulings import Imports
+from upheld_harness.faults.stores.rulings import ImportedRulings
 
 REPEAT = "Should the export be Parquet or CSV?"
 NEW = "Who owns the kiln?"
@@ -92,7 +94,11 @@ def whole_day(host):
     store = store_of(host)
     declined = Proposal._make(["H-1", *[None] * (len(Proposal._fields) - 1)])
     Offer(Board(store, "default"), declined).decline()
-    fill(Imports(), store)
+    fill(ImportedRulings(), store)
+    fill(ImportedRules(), store)
+    shutil.rmtree(store / "old-ladder")
+    (store / "corrections/old-0/imported.json").replace(store / "corrections/default/imported.json")
+    shutil.rmtree(store / "corrections/old-0")
     for source in store.glob("old-*"):
         source.unlink()
     turn(host)

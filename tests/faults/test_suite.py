@@ -14,7 +14,6 @@ from upheld.storage import Chain, Document, StoreError, document, files, lock
 from upheld_harness import faults
 from upheld_harness.faults import Effort, failures, run_faults, summary
 from upheld_harness.faults.child import Child, ChildError
-from upheld_harness.faults.damage import fill
 from upheld_harness.faults.disk import intercepted
 from upheld_harness.faults.run import FAULTS
 from upheld_harness.faults.stores import STORES
@@ -59,7 +58,7 @@ def no_lock_and_no_clash(patch):
     """Without this, writers would trip over one partial file before they could lose an update."""
     no_lock(patch)
 
-    def replace_file(path, data):
+    def replace_file(path, data, **how):
         files.replace_file(own := path.with_name(f".{os.getpid()}"), data)
         own.replace(path)
 
@@ -72,7 +71,7 @@ def no_cap(patch):
 
 
 def no_atomic_replace(patch):
-    def in_place(path, data):
+    def in_place(path, data, **how):
         with files.naming(path), files._opened(path, os.O_WRONLY | os.O_TRUNC) as descriptor:
             files._write_all(descriptor, data)
 
@@ -89,7 +88,7 @@ def no_counter(patch):
 
 
 def errors_swallowed(patch):
-    def quiet(path, data):
+    def quiet(path, data, **how):
         with suppress(StoreError):
             files.replace_file(path, data)
 
@@ -122,7 +121,7 @@ def damage_overwritten(patch):
         (no_counter, "concurrent", "rules", "r1 was given out 16 times"),
         (no_atomic_replace, "killed", "tasks", "damaged"),
         (no_atomic_replace, "full-disk", "sent-back", "damaged"),
-        (no_memory_of_imports, "killed", "imports", "stored twice"),
+        (no_memory_of_imports, "killed", "imported-rulings", "stored twice"),
         (errors_swallowed, "read-only", "bindings", "acknowledged, then lost"),
         (errors_unnamed, "full-disk", "sent-back", "OSError"),
         (no_head, "truncated", "rulings", "lost without a message"),
@@ -176,11 +175,14 @@ def test_no_store_changes_the_disk_behind_the_back_of_the_trials(tmp_path):
             finally:
                 inside.pop()
 
+        for store in STORES:
+            store.prepare(tmp_path)
         sys.dont_write_bytecode = True
         sys.addaudithook(audit)  # It cannot be removed, hence the child.
         with intercepted(handle):
             for store in STORES:
-                fill(store, tmp_path)
+                for number in range(store.kinds):
+                    list(store.write(tmp_path, "w", number))
         return missed
 
     assert Child(unseen).wait() == []

@@ -86,14 +86,16 @@ def test_in_a_footer_a_card_and_the_note_about_a_claim(poisoned):
 
 
 COMMANDS = {
-    "precedent": "list --all|search kiln|show P-2|export|export --format md|test kiln|verify|stats|inbox|cited-by P-2",
+    "precedent": "list --all|search kiln|show P-2|export|export --format md|test kiln|verify|stats"
+    "|inbox|cited-by P-2",
     "trust-ladder": "status|log|test terminal terraform destroy",
     "engagements": "list|show acme|doctor",
     "upheld": "doctor",
 }
 SLASHES = (
-    "/rulings|/rulings list --all|/rulings search kiln|/rulings test kiln|/rulings export|/rulings status|/trust"
-    "|/trust log|/verify list|/client|/client list|/engagements show acme|/engagements doctor|/upheld doctor"
+    "/rulings|/rulings list --all|/rulings search kiln|/rulings test kiln|/rulings export|/rulings status"
+    "|/trust|/trust log|/verify list|/client|/client list|/engagements show acme|/engagements doctor"
+    "|/upheld doctor"
 )
 
 

@@ -2,10 +2,12 @@
 
 import errno
 import os
+import resource
 
 import pytest
 
 from upheld.storage import Chain, Document, StoreError, chain
+from upheld_harness.faults.child import Child
 from upheld_harness.faults.disk import intercepted, listing
 
 
@@ -27,6 +29,13 @@ def test_the_log_is_synced_before_its_head_and_a_file_before_it_is_put_in_place(
     assert " ".join(calls).replace("open ", "") == "write fsync write fsync replace fsync"
 
 
+def test_a_document_that_need_not_be_durable_is_replaced_without_a_sync(tmp_path):
+    calls = []
+    with intercepted(listing(calls)):
+        Document(tmp_path / "a.json", 1).write({}, durable=False)
+    assert calls == ["open", "write", "replace"]
+
+
 def test_a_line_that_could_not_be_synced_does_not_take_effect(tmp_path):
     def failing_sync(call):
         if call.name == "fsync":
@@ -37,6 +46,25 @@ def test_a_line_that_could_not_be_synced_does_not_take_effect(tmp_path):
     with intercepted(failing_sync), pytest.raises(StoreError, match=os.strerror(errno.EIO)):
         add(log, "b")
     assert names(log) == ["a"]
+
+
+def test_a_write_that_the_kernel_itself_cuts_short_leaves_no_trace(tmp_path):
+    """A file size limit, unlike the trials' full disk, is not injected."""
+
+    def over_the_limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 400,) * 2)
+        for write in (lambda: add(log, "b" * 2000), lambda: document.write({"text": "b" * 2000})):
+            try:
+                write()
+            except StoreError as error:
+                yield str(error).rpartition(": ")[2]
+
+    add(log := Chain(tmp_path / "log.jsonl", 1), "a")
+    (document := Document(tmp_path / "a.json", 1)).write({"text": "a"})
+    before = log.path.read_bytes()
+    assert Child(over_the_limit).wait() == [os.strerror(errno.EFBIG)] * 2
+    assert (log.path.read_bytes(), document.read()) == (before, {"text": "a"})
+    assert not list(tmp_path.glob("*.partial"))
 
 
 def test_short_writes_are_finished(tmp_path):

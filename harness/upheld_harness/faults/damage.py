@@ -72,9 +72,10 @@ def _trial(store: Store, root: Path, path: Path, data: bytes, acks: list[Ack]) -
         if store.shows_damage or elsewhere:
             raise BrokenPromise(f"lost without a message: {(elsewhere or missing)[0]}")
     later: list[Ack] = []
-    for number in range(store.kinds):
+    # Some stores choose their file by the number, and others by the writer.
+    for number, writer in enumerate(["next"] * store.kinds + ["first"] * store.kinds):
         with suppress(*store.refusals):
-            for ack in store.write(root, "first", store.kinds + number):
+            for ack in store.write(root, writer, number):
                 later.append(ack)  # One at a time, since the rest of the write may be refused.
     again = {ack.took for ack in later if ack.took and ack.limit == 1} & {ack.took for ack in acks}
     if again and store.shows_damage:  # A file that no longer reads as a record has given up its id.

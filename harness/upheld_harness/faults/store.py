@@ -74,6 +74,8 @@ def check(store: Store, root: Path, acks: Sequence[Ack]) -> Reading:
         if times > limit:
             raise BrokenPromise(f"{took} was given out {times} times")
     reading = store.read(root)
+    if reading.problems and store.shows_damage:
+        raise BrokenPromise(f"opens as damaged: {reading.problems[0]}")
     if twice := [fact for fact, times in Counter(reading.facts).items() if times > 1]:
         raise BrokenPromise(f"stored twice: {twice[0]}")
     if missing := lost(reading, acks):

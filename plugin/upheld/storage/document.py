@@ -25,14 +25,14 @@ class Document:
             raise StoreError(self.path, "damaged: not a JSON object with a format version")
         return fields
 
-    def write(self, fields: dict[str, Any]) -> None:
+    def write(self, fields: dict[str, Any], *, durable: bool = True) -> None:
         """Replace the fields. For callers that hold a lock of their own; others use `edit`.
 
         A file of a newer version is refused, and a damaged one is first copied to `NAME.damaged-TIME`.
         """
         if (data := read_file(self.path)) and self._parse(data) is None:
             replace_file(self.path.with_name(f"{self.path.name}.damaged-{time.time_ns()}"), data)
-        self._store(fields)
+        self._store(fields, durable=durable)
 
     @contextmanager
     def edit(self) -> Iterator[dict[str, Any]]:
@@ -52,5 +52,5 @@ class Document:
         del fields["v"]
         return fields
 
-    def _store(self, fields: dict[str, Any]) -> None:
-        replace_file(self.path, canonical({**fields, "v": self.version}) + b"\n")
+    def _store(self, fields: dict[str, Any], *, durable: bool = True) -> None:
+        replace_file(self.path, canonical({**fields, "v": self.version}) + b"\n", durable=durable)

@@ -120,20 +120,25 @@ def append_line(path: Path, line: bytes, *, durable: bool) -> int:
         return size + len(line) + 1
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Replace the whole file in one step. The caller holds the file's lock."""
+def replace_file(path: Path, data: bytes, *, durable: bool = True) -> None:
+    """Replace the whole file in one step. The caller holds the file's lock.
+
+    If it is not `durable`, nobody waits for the disk: it outlives the process, but perhaps not a power cut.
+    """
     partial = path.with_name(f"{path.name}.partial")
     with naming(path):
         try:
             with _opened(partial, os.O_WRONLY | os.O_TRUNC) as descriptor:
                 _write_all(descriptor, data)
-                os.fsync(descriptor)
+                if durable:
+                    os.fsync(descriptor)
             partial.replace(path)
         except OSError:
             with suppress(OSError):
                 partial.unlink()
             raise
-        _sync_folder(path.parent)
+        if durable:
+            _sync_folder(path.parent)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -3,8 +3,8 @@
 from ..store import Store
 from .claims import CallRecords, FlagLogs, SentBack
 from .clients import Bindings, ClientRecords
-from .corrections import Ledgers, Rules, VerifiedTasks
-from .rulings import Imports, Observations, Rulings, Vetoes
+from .corrections import ImportedRules, Ledgers, Rules, VerifiedTasks
+from .rulings import ImportedRulings, Observations, Rulings, Vetoes
 
 __all__ = ["STORES"]
 
@@ -12,10 +12,11 @@ STORES: tuple[Store, ...] = (
     Rulings(),
     Vetoes(),
     Observations(),
-    Imports(),
+    ImportedRulings(),
     Rules(),
     VerifiedTasks(),
     Ledgers(),
+    ImportedRules(),
     CallRecords(),
     SentBack(),
     FlagLogs(),

@@ -1,12 +1,15 @@
 """The stores of corrections."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from upheld.corrections.rule import RuleError
 from upheld.corrections.sentences import read
 from upheld.corrections.store import Store as Profile
 from upheld.corrections.tasks import Task
-from upheld.storage import Journal
+from upheld.corrections.trust_ladder import import_profile
+from upheld.storage import Journal, StoreError
 
 from ..store import Ack, Reading, Store, mark
 from .journals import JournalStore, small_segments, unreadable
@@ -73,3 +76,37 @@ class Ledgers(JournalStore):
         profile = Profile(root, "ledger")
         problems = unreadable(profile.folder / "ledger", profile.ledger.catches()[Journal.INVALID])
         return Reading([each["evidence"] for each in profile.ledger.latest(100_000)], problems)
+
+
+class ImportedRules(Store):
+    """Every writer imports the same files, which must arrive once."""
+
+    name = "imported-rules"
+    files = ("corrections/old-*/imported.json",)
+    kinds = 1
+    refusals = (StoreError, RuleError)
+
+    def prepare(self, root: Path) -> None:
+        (root / "old-ladder").mkdir()
+        rule = {"id": "r4", "text": "Keep replies short", "rung": "rule"}
+        task = {"id": "t2", "name": "docs", "verifier": "make docs"}
+        for name, entry in (("rules", rule), ("tasks", task)):
+            (root / "old-ladder" / f"{name}.json").write_text(json.dumps({"version": 1, name: [entry]}))
+
+    def write(self, root: Path, writer: str, number: int) -> Iterator[Ack]:
+        if problems := self._import(root, f"old-{number}", dry_run=False):
+            raise RuleError(problems[0])
+        yield from (Ack(f"old-{number} {fact}") for fact in ("r4 Keep replies short", "t2 docs"))
+
+    def read(self, root: Path) -> Reading:
+        facts, problems = [], []
+        for name in (folder.name for folder in root.glob("corrections/old-*")):
+            profile = Profile(root, name)
+            facts += [f"{name} {rule.id} {rule.text}" for rule in profile.rulebook.read().rules]
+            facts += [f"{name} {task.id} {task.name}" for task in profile.tasks.all()]
+            problems += self._import(root, name, dry_run=True)
+        return Reading(facts, problems)
+
+    def _import(self, root: Path, name: str, *, dry_run: bool) -> list[str]:
+        outcomes = import_profile(Profile(root, name), root / "old-ladder", name, dry_run=dry_run)
+        return [outcome.message for outcome in outcomes if outcome.status != "carried"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from upheld.rulings import Author, Block, Board, RulingError
-from upheld.rulings.precedent_log import Source, import_board
+from upheld.rulings.precedent_log import Source, import_board, import_progress
 from upheld.rulings.review import review_block
 from upheld.storage import StoreError
 from upheld.storage.files import canonical
@@ -96,10 +96,10 @@ class Observations(JournalStore):
         return Reading([each["task_id"] for each in board.observations.citing("P-1")], problems)
 
 
-class Imports(Store):
+class ImportedRulings(Store):
     """Every writer imports the same files, which must arrive once."""
 
-    name = "imports"
+    name = "imported-rulings"
     files = ("boards/old-*/imported.json",)
     kinds = 1
     refusals = (StoreError, RulingError)
@@ -115,6 +115,7 @@ class Imports(Store):
     def read(self, root: Path) -> Reading:
         facts = []
         for board in _boards(root, "old-*"):
+            import_progress(board).read()
             facts += _facts(board)
             facts += (f"{board.name} {each['task_id']}" for each in board.observations.citing("P-1"))
         return Reading(facts)
