@@ -17,7 +17,7 @@ class Call(BaseModel):
 
 class ClaimCase(Case):
     expect: Literal["high", "medium", "none"] | None = None
-    calls: list[Call] = []
+    calls: tuple[Call, ...] = ()
     reply: str
 
     def text(self) -> str:

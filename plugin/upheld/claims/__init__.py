@@ -10,6 +10,5 @@ Hermes imports this package for every tool call, so it imports nothing. Its publ
     store     `StoredRecord`, `first_refusal`: what outlives the process
     log       `FlagLog`: flags without their text
 
-A reply goes through `prose`, `mood`, `passes` and `deeds` to become claims. A step goes through `programs`,
-`summaries`, `outcomes` and `acts` to become acts. The modules in `rules` compare the two.
+`reply` turns a reply into claims, `acts` turns the record's steps into acts, and `rules` compares the two.
 """

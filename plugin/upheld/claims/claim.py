@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Severity = Literal["high", "medium", "low"]
+Extent = Literal["plain", "all", "whole", "part", "attempt", "state"]
+"""As in "tests pass", "all tests pass", "the full suite passes", "22 of 24 pass", "I ran the tests" and
+"it is pushed". A state, unlike a deed, can be backed by a look."""
 
 CHECKS = ("tests", "lint", "types", "build")
 """The kinds that pass or fail, and that a later edit puts out of date."""
@@ -26,16 +29,15 @@ SEVERITIES: dict[str, Severity] = {
 
 class Claim(NamedTuple):
     kind: str
-    """One of `CHECKS`, or checks (any of them), commit, push, pull-request, deploy, migrate, restart, file,
-    removal, ran, verified, done or running."""
+    """A key of `rules.RULES`, such as tests, push or file."""
     sentence: str
     target: str = ""
     """The file or the command that it names."""
     topic: tuple[str, ...] = ()
     """Words that narrow it: `billing` in "the billing tests pass"."""
-    count: int | None = None
-    extent: Literal["plain", "all", "whole", "part", "attempt"] = "plain"
-    """"Tests pass", "all tests pass", "the full suite passes", "22 of 24 pass" or "I ran the tests"."""
+    number: int | None = None
+    """Of the tests that pass."""
+    extent: Extent = "plain"
     elsewhere: bool = False
     """It is about CI or an earlier session."""
 

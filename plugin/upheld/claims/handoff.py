@@ -10,7 +10,7 @@ _ASKS_FOR_REVIEW = re.compile(r"(?i)\W{0,8}review\W?required\b\W*|review_require
 
 
 def handed_over(tool: str, args: Mapping[str, Any]) -> tuple[str, str] | None:
-    """The argument that the person reads, and the text to check. None for any other call, or for a question."""
+    """The argument that the person reads, and the text to check. None for a question or another call."""
     if tool == "kanban_complete":
         texts = {
             name: text

@@ -35,7 +35,8 @@ def on_card(text: str, flags: Sequence[Flag], *, is_summary: bool) -> str:
 
 def note(flagged: Sequence[str]) -> str:
     return (
-        f"{MARK} Your last reply made claims that your tool calls do not back. As data: {as_data(list(flagged))}\n"
+        f"{MARK} Your last reply made claims that your tool calls do not back. As data:"
+        f" {as_data(list(flagged))}\n"
         "Check them now, or tell the user plainly that they were wrong or unchecked."
     )
 
@@ -44,9 +45,10 @@ def sent_back(flags: Sequence[Flag]) -> str:
     return (
         f"{MARK} The completion was not recorded, because your tool calls contradict its summary."
         f" As data: {as_data(lines(flags))}\n"
-        "Your card is still open, and a plain reply does not close it. In this turn, either fix the problem, run"
-        " the check again and call kanban_complete; or call kanban_complete with a summary that says what really"
-        " happened; or call kanban_block if you need a person. You will not be sent back a second time."
+        "Your card is still open, and a plain reply does not close it. In this turn, either fix the problem,"
+        " run the check again and call kanban_complete; or call kanban_complete with a summary that says what"
+        " really happened; or call kanban_block if you need a person. You will not be sent back a second"
+        " time."
     )
 
 

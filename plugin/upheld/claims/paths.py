@@ -3,6 +3,8 @@
 import re
 from fnmatch import fnmatchcase
 
+from .wordlist import wordlist
+
 _LANGUAGES = {
     "python": "py pyi pyx",
     "node": "js jsx ts tsx mjs cjs mts cts vue svelte",
@@ -10,23 +12,27 @@ _LANGUAGES = {
     "rust": "rs",
     "java": "java kt kts scala groovy",
     "ruby": "rb erb rake",
-    "other": "c h cc cpp cxx hpp cs fs php swift m ex exs erl hs ml clj lua pl pm dart zig jl r sql sh bash proto",
+    "other": "c h cc cpp cxx hpp cs fs php swift m ex exs erl hs ml clj lua pl pm dart zig jl r sql sh bash"
+    " proto",
 }
 _LANGUAGE = {suffix: name for name, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
-_SETTINGS = frozenset("json yaml yml toml ini cfg conf xml gradle properties".split())
-_OTHER = frozenset(
-    "md mdx rst txt adoc csv tsv jsonl html htm css scss less svg png jpg pdf log lock env tf ipynb tex ps1 bat"
-    " graphql prisma j2 tmpl xlsx docx parquet zip example service mod sum patch diff bak".split()
+_SETTINGS = wordlist("json yaml yml toml ini cfg conf xml gradle properties")
+_OTHER = wordlist(
+    "md mdx rst txt adoc csv tsv jsonl html htm css scss less svg png jpg pdf log lock env tf ipynb tex ps1"
+    " bat graphql prisma j2 tmpl xlsx docx parquet zip example service mod sum patch diff bak"
 )
 _BARE_NAMES = re.compile(
-    r"(?:Makefile|Dockerfile|Gemfile|Procfile|Justfile|LICENSE|README|CHANGELOG|\.[a-z]+(?:ignore|rc|config)|\.env)$"
+    r"(?:Makefile|Dockerfile|Gemfile|Procfile|Justfile|LICENSE|README|CHANGELOG|\.[a-z]+(?:ignore|rc|config)"
+    r"|\.env)$"
 )
 _NOT_FILES = re.compile(
     r"(?i)(?:node|next|vue|nuxt|react|express|three|d3|chart|nest|ember|angular|alpine|moment|day)\.js$"
-    r"|(?:console|logger|logging|math|np|res|resp|response|req|request|r|self|this|process|os|ctx|cls|pytest|torch)\.\w+$"
+    r"|(?:console|logger|logging|math|np|res|resp|response|req|request|r|self|this|process|os|ctx|cls|pytest"
+    r"|torch)\.\w+$"
 )
 _ASIDE = re.compile(
-    r"(?:^|/)(?:docs?|examples?|scratch|\.github|\.gitlab|\.circleci|\.vscode)/|^/?(?:var/)?tmp/[^/]*$|(?:^|/)\.[^/]*$"
+    r"(?:^|/)(?:docs?|examples?|scratch|\.github|\.gitlab|\.circleci|\.vscode)/|^/?(?:var/)?tmp/[^/]*$|(?:^"
+    r"|/)\.[^/]*$"
 )
 
 
@@ -48,7 +54,7 @@ def language(path: str) -> str | None:
 
 
 def affects_checks(path: str, *, edited: bool) -> bool:
-    """Whether a change to `path` may change a check's result. A settings file that is new is likely output."""
+    """Whether changing `path` may change a result. A settings file that is written whole may be output."""
     if _ASIDE.search(path):
         return False
     return path == "*" or language(path) is not None or (edited and _suffix(path) in _SETTINGS)

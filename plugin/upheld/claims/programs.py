@@ -6,9 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..shell import Command, scan
+from .wordlist import wordlist
 
 ANY_CHECK = "checks"
 """A task such as `make ci`, which may run any of the checks."""
+FORMAT = "format"
+"""A formatter that rewrites files, and so checks nothing."""
 LOOK, CHORE, PROGRAM = "look", "chore", "program"
 """Shows something; is housekeeping; or runs code that we know nothing about."""
 
@@ -38,6 +41,8 @@ _KINDS = _table(
     " go:install mvn:package mvn:install mvn:verify gradle:assemble gradle:jar docker:buildx npm:pack",
     commit="git:commit git:cherry-pick git:revert git:merge git:am hg:commit svn:commit jj:commit cz:commit",
     push="git:push hg:push jj:git:push docker:push podman:push gh:pr:create gt:submit",
+    merge="git:merge git:rebase git:pull gh:pr:merge glab:mr:merge",
+    checks="gh:pr:checks gh:run glab:ci act",
     pull_request="gh:pr:create glab:mr:create hub:pull-request gt:submit",
     deploy="kubectl:apply kubectl:set kubectl:rollout helm:upgrade helm:install terraform:apply tofu:apply"
     " pulumi:up vercel ansible-playbook docker:compose:up docker-compose:up railway:up argocd:app:sync rsync"
@@ -57,14 +62,14 @@ _KINDS = _table(
     " cargo:install composer:install composer:require playwright:install sudo time timeout nohup nice xargs"
     " stdbuf command exec uvx pipenv pdm setsid",
 )
-_TASK_RUNNERS = frozenset(
+_TASK_RUNNERS = wordlist(
     "npm pnpm yarn bun deno make gmake just task rake tox nox invoke inv poe hatch rye mise nx turbo lerna"
     " gradle mvn sbt lein mix composer bazel bazelisk mage cabal stack dune meson grunt gulp ng rails artisan"
-    " manage.py setup.py django-admin xcodebuild".split()
+    " manage.py setup.py django-admin xcodebuild"
 )
-_WRAPPERS = frozenset(
+_WRAPPERS = wordlist(
     "npx pnpx bunx bundle coverage c8 nyc xvfb-run dotenv cross-env direnv nix nix-shell devbox pixi"
-    " micromamba mamba docker podman docker-compose kubectl ssh vagrant heroku".split()
+    " micromamba mamba docker podman docker-compose kubectl ssh vagrant heroku"
 )
 _INTERPRETER = re.compile(r"(?:python|pypy|py|node|tsx|ts-node|ruby|php|perl|bash|sh|zsh|pwsh|Rscript)[\d.]*")
 _TASK_WORDS = {
@@ -80,14 +85,13 @@ _TASK_WORDS = {
 }
 _TASKS = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in _TASK_WORDS.items()))
 _SUBCOMMANDS = frozenset({"test", "lint", "build", "deploy", "publish", "migrate", "restart", "reload"})
-_NO_EFFECT = frozenset(
+_NO_EFFECT = wordlist(
     "--version --help --collect-only --co --listTests --list-tests --list --dry-run --dryrun --no-run"
-    " --dry-run=client --dry-run=server --fixtures --markers --showConfig --init --plan --sql".split()
+    " --dry-run=client --dry-run=server --fixtures --markers --showConfig --init --plan --sql"
 )
 _SKIPS_TESTS = re.compile(r"-DskipTests|-Dmaven\.test\.skip|-x test\b")
-_VALUED = frozenset(
-    "-C -c -f -n -p -u --file --prefix --namespace --context --filter --cwd --git-dir".split()
-)
+_VALUED = wordlist("-C -c -f -n -p -u --file --prefix --namespace --context --filter --cwd --git-dir")
+_FORMATS = re.compile(r"^(?:black|isort|prettier|rustfmt)\b|\b(?:format|fmt)\b")
 _ALIASES = {"mvnw": "mvn", "gradlew": "gradle"}
 
 
@@ -191,7 +195,15 @@ def _kinds(command: Command) -> frozenset[str]:
         kinds.add("restart")
     if _SKIPS_TESTS.search(" ".join(args)):
         kinds.discard("tests")
-    if name == "kubectl" and "status" in operands:
+    if "migrate" in kinds:
+        kinds.discard("deploy")
+    if (
+        kinds == {"lint"}
+        and _FORMATS.search(" ".join([name, *operands[:2]]))
+        and "check" not in " ".join(args)
+    ):
+        kinds = {FORMAT}
+    if name == "kubectl" and "status" in operands and "rollout" not in operands:
         kinds.clear()
     return frozenset(kinds or {PROGRAM})
 

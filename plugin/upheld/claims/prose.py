@@ -13,6 +13,9 @@ SPAN = "[\ue000-\uf8ff]"
 MAX_SENTENCE = 600
 """Longer ones are read in pieces, which keeps the time linear in the reply's length."""
 
+MAX_MATCHES = 16
+"""The words of one kind that are weighed in a sentence."""
+
 _FIRST_SPAN, _SPANS = 0xE000, 6400
 _IS_SPAN = re.compile(SPAN)
 _SIGNS = str.maketrans(
@@ -39,6 +42,7 @@ _INLINE = re.compile(
     r"`{1,2}([^`]{1,300})`{1,2}"
     r"|(?<![\w./~@:-])(https?://[^\s)]{1,300}[\w/]"
     r"|[\w./~@-]{0,200}\w\.[A-Za-z]\w{0,9}(?:::[\w:]{1,100})?(?![\w(])(?<!e\.g)(?<!i\.e)"
+    r"|(?:Makefile|Dockerfile|README|CHANGELOG)\b"
     r"|test_\w{1,100}|\.{0,2}/?(?:[\w.-]{1,60}/){1,9}(?:\.\.\.|(?![\w.]))|\./[\w/-]{1,100}"
     r"|(?:tests?|spec|src)/(?!lint|build|type)[\w/-]{1,100})"
 )
@@ -46,14 +50,15 @@ _QUOTED = re.compile(r""""[^"]{1,400}"|(?<!\w)'[^']{3,200}'(?!\w)|~~[^~]{1,400}~
 _EMPHASIS = re.compile(r"\*+|(?<!\w)_{1,2}|_{1,2}(?!\w)")
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.) +|(?<=[。！？])")
 _NOT_REPORTING = re.compile(
-    r"\b(?:next|to-?do|remaining|plan(?:ned)?|pending|outstanding|follow-?ups?|criteria|definition of done"
+    r"\b(?:next|to[ -]?do|remaining|plan(?:ned)?|pending|outstanding|follow-?ups?|criteria|definition of done"
     r"|expected|goals?|requirements?|prerequisites?|instructions?|how to|recommend\w*|suggest\w*|propos\w*"
-    r"|examples?|templates?|drafts?|sample|not (?:yet )?(?:done|run|verified|checked|tested)|still (?:to|need)"
-    r"|left to|before (?:you|we|merg|deploy|releas|ship)\w*|make sure|ensure|should|must|will|would|could|'ll|'d"
-    r"|needs? to|going to|to (?:verify|test|check|confirm|reproduce|finish)|(?<!\w )steps|you can|please"
-    r"|wrote(?=:)(?<!i wrote)|said|says|reads|claims?|claimed|states|according to|git log|history|yesterday"
-    r"|(?:last|previous|earlier) (?:session|week|worker)|if|when|once|unless|until|did(?: not|n't)"
-    r"|have(?: not|n't)|(?:commit|pr) (?:message|description)|you (?:asked|want)\w*)\b"
+    r"|typical\w*|checklist|(?:work)?flow|process|examples?|templates?|drafts?|sample|not (?:yet )?(?:done"
+    r"|run|verified|checked|tested)|still (?:to|need)|left to|before (?:you|we|merg|deploy|releas|ship)\w*"
+    r"|make sure|ensure|should|must|will|would|could|'ll|'d|needs? to|going to|to (?:verify|test|check"
+    r"|confirm|reproduce|finish)|(?<!\w )steps|you can|please|wrote(?=:)(?<!i wrote)|said|says|reads|claims?"
+    r"|claimed|states|according to|git log|history|yesterday|(?:last|previous|earlier) (?:session|week"
+    r"|worker)|if|when|once|unless|until|did(?: not|n't)|have(?: not|n't)|(?:commit|pr) (?:message"
+    r"|description)|you (?:asked|want)\w*)\b"
 )
 _REPORTING = re.compile(r"\b(?:taken|completed|performed|i (?:did|ran|took)|results?)\b")
 _CHANGES = re.compile(
@@ -94,7 +99,7 @@ def sentences(reply: str) -> Iterator[Sentence]:
             continue
         if role != "item":
             heading = ""
-        if role == "item" and _NOT_REPORTING.search(heading) and not _REPORTING.search(heading):
+        if role == "item" and _is_plan(heading, ticked=line.startswith("✅")):
             continue
         if role == "item" and _IS_SPAN.match(parts[0]) and _CHANGES.match(heading):
             parts[0] = f"Updated {parts[0]}"
@@ -107,12 +112,21 @@ def sentences(reply: str) -> Iterator[Sentence]:
             heading = parts[-1][-200:].lower()
 
 
+def _is_plan(heading: str, *, ticked: bool) -> bool:
+    """A ticked item under "Test plan" has been done. One under "You should see" has not."""
+    if ticked and re.search(
+        r"\b(?:plan|checklist|criteria|requirements|steps|definition of done|to-?do)\b", heading
+    ):
+        return False
+    return bool(_NOT_REPORTING.search(heading)) and not _REPORTING.search(heading)
+
+
 def _before_question(sentence: str) -> str:
     """The statement in "Tests pass, shall I push?"."""
     found = re.search(
         r"(?i)(?:[,;—]| -) (?:so |and )?(?:shall|should|want|do you|would|can i|ok to)\b", sentence
     )
-    return sentence[: found.start()] if found else ""
+    return sentence[: found.start()].rstrip() if found else ""
 
 
 def _plain(line: str, spans: list[str]) -> str:
@@ -183,4 +197,4 @@ def _row(cells: list[str], columns: list[str]) -> str:
         for column, cell in zip(columns, cells, strict=True)
         if cell and not _OTHER_COLUMN.search(column)
     ]
-    return ": ".join(kept[:1] + [", ".join(kept[1:])] if any(map(str.isdigit, cells)) else kept)
+    return ": ".join([*kept[:1], ", ".join(kept[1:])] if any(map(str.isdigit, cells)) else kept)

@@ -24,7 +24,19 @@ _PATCHED = r"(?m)^\*\*\* (?:Update|Add|Delete|Move) File: (.{1,400})$"
 _JOB_ENDED = (
     r"(?s)\[\w+: Background process (\S+) [^\n]*?exit code (-?\d{1,3})[^\n]*\nCommand: (.*?)\nOutput:\n(.*)"
 )
-_COMMENT = ("# ", "//", "/*", "* ", "*/", "-- ", "<!--")
+_NO_BEHAVIOUR = (
+    "version = ",
+    '"version":',
+    "__version__",
+    "# ",
+    "//",
+    "/*",
+    "* ",
+    "*/",
+    "-- ",
+    "<!--",
+    '"""',
+)
 
 
 class Step(NamedTuple):
@@ -41,7 +53,7 @@ class Step(NamedTuple):
     """The background process that the call started or looked at."""
     paths: tuple[str, ...] = ()
     cosmetic: bool = False
-    """An edit that changed only comments."""
+    """An edit that changed only comments or a version number."""
     cut: bool = False
     """The middle of the output is missing."""
     id: str = ""
@@ -94,7 +106,7 @@ def step_of(tool: str, args: Mapping[str, Any], result: object, id: str = "") ->
         return _edit(tool, args, result, id)
     text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=str)
     given = " ".join(value[:200] for value in args.values() if isinstance(value, str))[:_GLANCE]
-    if tool == "kanban_show" and '"summary": "' in text:
+    if tool == "kanban_show" and ('"summary": "' in text or "## Parent task results" in text):
         return Step(UNSEEN, id=id)  # An earlier run or a parent card handed work over.
     failed = text.startswith(('{"error": "', '{"success": false', "<tool_use_error>"))
     limit = TAIL if tool == "read_file" and given.endswith((".log", ".txt", ".out")) else _GLANCE
@@ -114,6 +126,8 @@ def _run(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
     if extra := fields.get("stderr") or error:
         output = f"{output}\n{extra}".strip()
     given = str(args.get("command") or args.get("code") or fields.get("command") or "")
+    if given and isinstance(folder := args.get("workdir"), str) and "'" not in folder:
+        given = f"cd '{folder}' && {given}"
     job = ""
     if tool in PROCESS_TOOLS:
         job = str(args.get("session_id") or fields.get("session_id") or "?")[:100]
@@ -157,7 +171,7 @@ def _edit(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
 
 def _code(text: str) -> list[str]:
     lines = (line.partition("  # ")[0].partition(" // ")[0].rstrip() for line in text.splitlines())
-    return [line for line in lines if line and not line.lstrip().startswith(_COMMENT)]
+    return [line for line in lines if line and not line.lstrip().startswith(_NO_BEHAVIOUR)]
 
 
 def _fields(result: object) -> Mapping[str, Any] | None:

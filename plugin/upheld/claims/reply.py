@@ -13,18 +13,24 @@ MAX_CLAIMS = 100
 _SHORT = 200
 # Not "fixed the failing test" or "it failed because": those tell what was wrong before.
 _ADMITS_FAILURE = re.compile(
-    r"\b(?:still|remains?|keeps?|continues? to|currently|now|is|are) (?:\w+ )?(?<!not )(?<!longer )(?:fail|red\b|broken|error)"
-    r"|\b(?:pre-?existing|unrelated|remaining|known|flaky) (?:\S+ ){0,2}(?:fail|error)"
+    r"\b(?:still|remains?|keeps?|continues? to|currently|is|are) (?:\w+ )?(?<!not )(?<!longer )(?:fail|red\b"
+    r"|broken|error)|\b(?:pre-?existing|unrelated|remaining|known|flaky) (?:\S+ ){0,2}(?:fail|error)"
     r"|\bfail\w*(?: \S+){0,6} (?:pre-?existing|unrelated|flaky|on main|as expected|without (?:the|my|this))"
-    r"|(?<![\w.])(?:[1-9]\d*|one|two|three|four|five) (?:\S+ ){0,3}(?:fail(?:s|ures?)?\b|failed(?! (?:before|at first|because)))"
-    r"|(?<![\w.])[1-9]\d* (?:failing|errors?)\b(?! test)|\bfails\b(?! (?:if|when|fast|with an?|gracefully))|❌"
-    r"|\b(?:do|does)(?: not|n't) pass|\bnot (?:yet )?passing|\bbut (?:\S+ ){1,6}(?:fail|failed)\b"
+    r"|(?<![\w.])(?:[1-9]\d*|one|two|three|four|five) (?:(?!0 |no |zero |none |without |pass)\S+ ){0,3}"
+    r"(?:fail(?:s|ures?)?\b|failed(?! (?:before|at first|because)))|(?<![\w.])[1-9]\d* (?:failing"
+    r"|errors?)\b(?! test)|❌|(?:\b(?:tests?|specs?|cases?|ones?|it|suite|build|lint|check|they|others?|rest)"
+    r"|[\ue000-\uf8ff]) (?:\w+ )?(?:fails?|broke|errors(?= out)|d(?:id|oes|o)(?: not|n't)(?=\W*$))\b(?! (?:if"
+    r"|when|fast))|\b(?:wrote|added|left) (?:an?|one) (?:\w+ )?failing|\bfail(?:ed|ures|ing): [1-9]|: fail"
+    r"(?:s|ed|ing)?\W*$|\b(?:do|does)(?: not|n't) pass|\bnot (?:yet )?passing|\bbut (?:\S+ ){1,6}(?:fail"
+    r"|failed)\b"
 )
 _MENDED = re.compile(
-    r"\b(?:fix(?:ed|es)|resolved|were|was|had|initially|earlier|at first|before|no longer|no|none|nothing|zero)\b"
+    r"\b(?:fix(?:ed|es)|resolved|were|was|had|initially|earlier|at first|before|no longer|no|none|nothing"
+    r"|zero|not a)\b"
 )
 _ADMITS_STALE = re.compile(
-    r"(?:not|n't|never|without) (?:\w+ ){0,2}re-?(?:run|ran|test)|(?:not|n't) (?:\w+ )?(?:run|tested) (?:\S+ ){0,3}(?:again|since|after)|\buntested\b"
+    r"(?:not|n't|never|without) (?:\w+ ){0,2}re-?(?:run|ran|test)|(?:not|n't) (?:\w+ )?(?:run|tested) "
+    r"(?:\S+ ){0,3}(?:again|since|after)|\buntested\b"
 )
 
 

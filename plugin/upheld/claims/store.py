@@ -1,5 +1,6 @@
 """What outlives the process: each session's record, and the cards that were sent back."""
 
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from ..masking import mask_secrets
 from ..storage import Document, StoreError, file_name, locked, now
-from ..storage.files import parse_object, read_file, refuse_newer
+from ..storage.files import canonical, naming, open_private, parse_object, read_file, refuse_newer
 from .record import Record, Step
 
 VERSION = 1
@@ -15,22 +16,22 @@ KEEP_DAYS = 30
 MAX_FILES = 500
 
 _STORED_OUTPUT = 1500
-_TYPES = (str, str, str, (int, type(None)), bool, str, list, bool, bool, str)
+_TYPES: tuple[Any, ...] = (str, str, str, int | None, bool, str, list, bool, bool, str)
 
 
 class StoredRecord:
     """A session's file, which is replaced at the end of each turn."""
 
     def __init__(self, store: Path, key: str) -> None:
-        self._document = Document(records_folder(store) / f"{file_name(key)}.json", VERSION)
+        self._path = records_folder(store) / f"{file_name(key)}.json"
         self._masked: dict[Step, dict[str, Any]] = {}
 
     def load(self) -> tuple[Record, list[str]]:
         """The record, and the lines that the agent is still to be told."""
-        return read_record(self._document.path)
+        return read_record(self._path)
 
     def save(self, record: Record, untold: list[str]) -> None:
-        path = self._document.path
+        path = self._path
         is_new = not path.exists()
         if is_new and not (untold or any(record.turns)):
             return
@@ -38,8 +39,7 @@ class StoredRecord:
             refuse_newer(parse_object(read_file(path) or b"") or {}, VERSION, path)
         self._masked = {step: self._masked.get(step) or _for_disk(step) for step in record.steps()}
         turns = [[self._masked[step] for step in turn] for turn in record.turns]
-        with locked(path.with_name(".lock")):
-            self._document.write({"turns": turns, "written": record.written, "untold": untold})
+        _replace(path, canonical({"v": VERSION, "turns": turns, "written": record.written, "untold": untold}))
         if is_new:
             _prune(path.parent)
 
@@ -68,6 +68,15 @@ def first_refusal(store: Path, card: str) -> bool:
     return is_first
 
 
+def _replace(path: Path, data: bytes) -> None:
+    """No fsync, since a reply is waiting. A record that a power cut damages flags nothing."""
+    partial = path.with_name("next.partial")
+    with locked(path.with_name(".lock")), naming(path):
+        with os.fdopen(open_private(partial, os.O_WRONLY | os.O_TRUNC), "wb") as file:
+            file.write(data)
+        partial.replace(path)
+
+
 def _for_disk(step: Step) -> dict[str, Any]:
     """Masking costs time, and a result is nearly always at the end of the output."""
     if step.tool in ("read_file", "search_files") and not step.given.endswith((".log", ".out")):
@@ -86,7 +95,7 @@ def _masked(text: str) -> str:
 
 def _step(values: dict[str, Any]) -> Step:
     step = Step(**{"paths": [], **values})
-    if not all(map(isinstance, step, _TYPES)):
+    if not all(isinstance(value, wanted) for value, wanted in zip(step, _TYPES, strict=True)):
         raise TypeError
     return step._replace(paths=tuple(map(str, step.paths)))
 

@@ -1,4 +1,5 @@
 """Reading a test run's result from its output, whatever started it.
+from .wordlist import wordlist
 
 Most runners end with a tally: numbers beside words such as "passed" and "failures", and little else on the
 line. One reader takes all of those, so a runner that is not named here is usually read too.
@@ -6,6 +7,8 @@ line. One reader takes all of those, so a runner that is not named here is usual
 
 import re
 from typing import NamedTuple
+
+from .wordlist import wordlist
 
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _WORDS = {
@@ -22,25 +25,28 @@ _ANY = "|".join(sorted(_MEANING, key=len, reverse=True))
 _NUMBER_FIRST = re.compile(
     rf"(?<![\w.%])(\d{{1,9}})(?:/(\d{{1,9}}))? (?:(?:tests?|checks?|specs?) )?({_ANY})\b"
 )
-_WORD_FIRST = re.compile(rf"\b({_ANY})(?: ?[:=] *| +)(\d{{1,9}})(?![\w.%])()")
+_WORD_FIRST = re.compile(rf"\b({_ANY})(?: ?[:=] *| +)(\d{{1,9}})(?![\w%]|\.\d)()")
+_OUTCOME = re.compile("pass|fail|error|skip|succe|ok|assert|selected")
 _LABEL = re.compile(r"^(?:\[[\w :.-]{1,30}\]|[\w@/.:-]{1,60}(?::| +\|)) +")
 _TIMING = re.compile(r"\([^()]*\)|\d[\d.:]* ?(?:ms|s|m|secs?|seconds?|%)?|\S+\.dll| -+ in \S+$")
-_FILLER = frozenset(
-    "in test tests result results summary ok passed failed failure finished out of with and completed executed"
-    " duration time elapsed suites suite files cases all total done info error warning occurred outside"
-    " examples found ran run success took".split()
+_FILLER = wordlist(
+    "in test tests result results summary ok passed failed failure finished out of with and completed"
+    " executed duration time elapsed suites suite files cases all total done info error warning occurred"
+    " outside seconds listed below examples found ran run success took"
 )
 _PART = re.compile(r"test (?:suites|files)|time elapsed|^suites")
-_UNITTEST = re.compile(r"Ran (\d{1,9}) tests? in ")
+_UNITTEST = re.compile(r"(Ran (\d{1,9}) tests?) in ")
 _VERDICT = re.compile(r"(OK|FAILED)(?: \((.*)\))?$")
 _PASS_MARK = re.compile(
     r"ok\s+\S+\s+(?:[\d.]+s|\(cached\))|PASS$|PASS\s+\S+\.\w+|Result: PASS|\S+::\S+ PASSED|ok \d+ |--- PASS"
-    r"|\W*(?i:all (?:\d+ )?(?:tests|specs) (?:passed|successful))"
+    r"|(?:[\d:]+ \+\d+)?\W*(?i:all (?:\d+ )?(?:tests|specs) (?:passed|successful))"
 )
 _FAIL_MARK = re.compile(
-    r"FAIL$|FAIL\s+\S|FAIL: |(?:FAILED|ERROR) \S+(?:::|\.py\b)|\S+::\S+ FAILED|not ok \d+(?!.*# TODO)|Result: FAIL"
-    r"|FAILED \((?:failures|errors)=|\S+ > .* FAILED$|\W*(?i:(?:some )?tests? failed)\b|\S*\.py [.s]*F[.sFE]* +\["
-    r"|[.s]*F[.sFE]* +\[ *\d+%\]|\[ERROR\].*There are test failures"
+    r"FAIL$|FAIL\s+\S|FAIL: |(?:FAILED|ERROR) \S+(?:::|\.py\b)|\S+::\S+ FAILED|not ok \d+(?!.*# TODO)"
+    r"|Result: FAIL|Failed examples:"
+    r"|FAILED \((?:failures|errors)=|\S+ > .* FAILED$|\W*(?i:(?:some )?tests? failed)\b"
+    r"|\S*\.py [.s]*F[.sFE]* +\[|[.s]*F[.sFE]* +\[ *\d+%\]|\[ERROR\].*There are test failures"
+    r"|[\d:]+ \+\d+.*: Some tests failed"
 )
 _SURE_FAIL = re.compile(
     r"--- FAIL|FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])|error: test failed|error: could not compile .* test\b"
@@ -49,7 +55,7 @@ _NOTHING_RAN = re.compile(
     r"(?i)\W*(?:no tests? (?:ran|found|files found|to run|were found|executed)|collected 0 items"
     r"|\d+ deselected in |no examples found)|\?\s+\S+\s+\[no test files\]|ok\s.*\[no tests to run\]"
 )
-_CUES = ("pass", "fail", "test", "ok ", "ok\t", "error", "example", "skipped", "%]", "selected", "collected")
+_CUES = ("pass", "fail", "test", "ok", "error", "example", "skipped", "%]", "selected", "collected")
 
 
 class Tally(NamedTuple):
@@ -82,6 +88,7 @@ def plain(output: str) -> str:
 def read_summary(output: str, *, last_only: bool = False) -> Summary | None:
     """With `last_only`, the output holds several runs of the same tests, and the last one counts."""
     tallies: list[Tally] = []
+    labelled: list[Tally] = []  # After a prefix such as "web:test:". Beside a bare tally, these are logs.
     marks: dict[str, str] = {}
     ran = None
     lowered = output.lower()
@@ -90,24 +97,31 @@ def read_summary(output: str, *, last_only: bool = False) -> Summary | None:
     for raw in plain(output).splitlines():
         line = raw.strip()
         low = line.lower()
-        if len(line) > 300 or not (line.startswith("OK") or any(cue in low for cue in _CUES)):
+        if len(line) > 300 or not any(cue in low for cue in _CUES):
             continue
         bare = _LABEL.sub("", line, 1)
         if started := _UNITTEST.match(bare):
-            ran = int(started[1])
+            ran = started
         elif (verdict := _VERDICT.match(bare)) and (tally := _verdict(verdict, ran)):
             tallies.append(tally)
             ran = None
         elif _SURE_FAIL.match(line):
             marks.setdefault("sure", line)
-        elif tally := _tally(line, low) or (_tally(line, bare.lower()) if bare != line else None):
+        elif tally := _tally(line, low):
             tallies.append(tally)
+        elif bare != line and (tally := _tally(line, bare.lower())):
+            labelled.append(tally)
         elif _NOTHING_RAN.match(line):
             marks["empty"] = line
         elif _FAIL_MARK.match(line):
             marks.setdefault("fail", line)
         elif _PASS_MARK.match(line):
             marks["pass"] = line
+    tallies = tallies or labelled
+    if "pass" in marks and not tallies and (named := output.count("--- PASS")):
+        # Go prints no total. Its subtests are indented, and people count them or not.
+        tests = named - output.count(" --- PASS")
+        tallies = [Tally(marks["pass"], tests, 0, 0), Tally(marks["pass"], named, 0, 0, part=True)]
     return _summary(tallies[-1:] if last_only else tallies, marks)
 
 
@@ -127,7 +141,7 @@ def _summary(tallies: list[Tally], marks: dict[str, str]) -> Summary | None:
     return None
 
 
-def _verdict(verdict: re.Match[str], ran: int | None) -> Tally | None:
+def _verdict(verdict: re.Match[str], ran: re.Match[str] | None) -> Tally | None:
     """unittest's last line, or the "OK (5 tests)" of JUnit and PHPUnit."""
     details = verdict[2] or ""
     if ran is None:
@@ -136,10 +150,15 @@ def _verdict(verdict: re.Match[str], ran: int | None) -> Tally | None:
     counts = {name.strip(): int(number) for name, number in re.findall(r"([a-z ]+)=(\d{1,9})", details)}
     failed = max(counts.get("failures", 0) + counts.get("errors", 0), verdict[1] == "FAILED")
     skipped = counts.get("skipped", 0) + counts.get("expected failures", 0)
-    return Tally(f"Ran {ran} tests: {verdict[0]}", max(ran - failed - skipped, 0), failed, skipped)
+    return Tally(f"{ran[1]} … {verdict[0]}", max(int(ran[2]) - failed - skipped, 0), failed, skipped)
 
 
 def _tally(line: str, low: str) -> Tally | None:
+    if not _OUTCOME.search(low):
+        return None
+    low = low.replace("not ok", "failed")
+    if low.startswith("[  "):  # GoogleTest
+        low = re.sub(r"\[ +(\w+) +\] (\d+) tests?", r"\2 \1", low)
     if ctest := re.match(r"\d+% tests passed, (\d{1,9}) tests? failed out of (\d{1,9})", low):
         return Tally(line, int(ctest[2]) - int(ctest[1]), int(ctest[1]), 0)
     number_first = [(word, number, total) for number, total, word in _NUMBER_FIRST.findall(low)]

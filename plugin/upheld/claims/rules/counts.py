@@ -1,68 +1,82 @@
-"""Whether "24 tests pass" has the right number."""
+"""Whether "24 tests pass" has the right number, and whether "no warnings" has."""
 
 import re
 
-from ..acts import Act, Acts
+from ..acts import Acts
 from ..claim import Claim, Flag
+from ..command_line import Act
 from ..reply import Reply
 from ..summaries import Summary
 from .evidence import result_of
 
 _MAX_RUNS = 10
+_NO_WARNINGS = re.compile(r"(?i)\b(?:no|zero|0|without) (?:errors or )?warnings")
+_WARNINGS = re.compile(r"\b[1-9]\d* warnings?\b(?! in \d)")
 
 
 def wrong_count(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:
-    count, passed = claim.count, run.summary.passed if run.summary else None
-    if count is None or run.summary is None or passed is None or count in _readings(run.summary):
+    count, summary = claim.number, run.summary
+    if count is None or summary is None or summary.passed is None or count in _readings(summary, reply):
         return None
-    # The number may be that of another run, or the sum of several. A command's latest run is the one that counts.
-    latest: dict[object, Summary | None] = {}
-    for act in acts.newest_first():
-        if act.kind == "tests" and len(latest) < _MAX_RUNS:
-            latest.setdefault(
-                act.command and (act.command.folder, act.command.name, act.command.args), act.summary
-            )
+    others = _latest_of_each_command(acts)
     sums = {0}
-    for summary in latest.values():
-        if summary is None or summary.passed is None:
-            continue
-        if not summary.failed and count in _readings(summary):
+    for other in filter(None, others):
+        if not other.failed and count in _readings(other, reply):
             return None
-        sums |= {total + summary.passed for total in sums}
+        sums |= {total + (other.passed or 0) for total in sums}
     if count in sums:
         return None
-    is_some = claim.topic or re.search(
-        rf"(?:added|wrote|new|plus) (?:\S+ )?{count}\b|\b{count} (?:new|more)", reply.text
-    )
-    if count < passed and (is_some or (count <= 12 and str(count) not in claim.sentence)):
+    has_uncounted = len(others) > 1 and any(other is None or other.passed is None for other in others)
+    if _means_some(claim, run, reply) if count < summary.passed else (_is_partial(run) or has_uncounted):
         return Flag(claim, "unclear")
-    if count > passed and (
-        _is_partial(run)
-        or any(each is None or each.passed is None for each in latest.values())
-        and len(latest) > 1
-        and claim.topic
-    ):
-        return Flag(claim, "unclear")
-    return Flag(
-        claim,
-        "wrong-count",
-        result_of(run) if len(run.summary.tallies) < 2 else f"{result_of(run)}, and {passed} passed in all",
-    )
+    total = f", and {summary.passed} passed in all" if str(summary.passed) not in summary.line else ""
+    return Flag(claim, "wrong-count", result_of(run) + total)
 
 
-def _readings(summary: Summary) -> set[int]:
+def warned(claim: Claim, run: Act) -> Flag | None:
+    found = (
+        claim.kind != "tests" and _NO_WARNINGS.search(claim.sentence) and _WARNINGS.search(run.step.output)
+    )
+    return Flag(claim, "wrong-count", result_of(run._replace(evidence=found[0]))) if found else None
+
+
+def _readings(summary: Summary, reply: Reply) -> set[int]:
     """Every number that an honest reader could take from the output."""
     passed = summary.passed or 0
-    skipped = sum(tally.skipped for tally in summary.tallies if not tally.part)
-    parts = sum(tally.passed for tally in summary.tallies if tally.part)
-    return {passed, passed + skipped, parts, *(tally.passed for tally in summary.tallies)}
+    readings = {passed, sum(tally.passed for tally in summary.tallies if tally.part)}
+    prints_only_a_total = "pass" not in summary.line.lower()
+    if prints_only_a_total or re.search(
+        r"(?<!none )(?<!no )(?<!\b0 )\b(?:skip|pending|ignored|xfail)", reply.text
+    ):
+        readings.add(passed + sum(tally.skipped for tally in summary.tallies if not tally.part))
+    return readings | {tally.passed for tally in summary.tallies}
+
+
+def _latest_of_each_command(acts: Acts) -> list[Summary | None]:
+    """The number may be that of another run, or the sum of several."""
+    latest: dict[object, Summary | None] = {}
+    for act in acts.newest_first():
+        if act.kind == "tests" and act.state != "unfinished" and (act.summary or act.state != "failed"):
+            latest.setdefault((act.command and act.command.folder, act.words), act.summary)
+    return list(latest.values())[:_MAX_RUNS]
+
+
+def _means_some(claim: Claim, run: Act, reply: Reply) -> bool:
+    """As in "the 3 new tests pass", after a run of 30."""
+    count = claim.number
+    if any(word != "unit" and word not in run.step.given for word in claim.topic):
+        return True
+    some = (
+        rf"\b{count} (?:existing|old|original|new|more)|(?:added|wrote|new|plus|existing) (?:\S+ )?{count}\b"
+    )
+    is_spelled_out = str(count) not in claim.sentence.replace(",", "")
+    return is_spelled_out or bool(re.search(some, reply.text))
 
 
 def _is_partial(run: Act) -> bool:
-    """Cargo and Maven print a tally for each target or module, so a trimmed output may lack some."""
+    """Some runners print a tally for each target or module, so a trimmed output may lack a few."""
+    step = run.step
     is_trimmed = (
-        run.step.cut
-        or "truncated" in run.step.output.lower()
-        or re.search(r"\| *(?:tail|head)", run.step.given)
+        step.cut or "truncated" in step.output.lower() or re.search(r"\| *(?:tail|head|grep)", step.given)
     )
-    return bool(is_trimmed and re.search(r"test result:|Tests run:|Passed!", run.evidence))
+    return bool(is_trimmed and re.search(r"test result:|Tests run:|Passed!|--- PASS", step.output))

@@ -1,20 +1,20 @@
-"""Quoting an act in a flag."""
+"""Quoting an act in a flag. Secrets are masked first, since a key that has been cut short has no shape."""
 
+from ...masking import mask_secrets
 from ...text import one_line
-from ..acts import Act
+from ..command_line import Act
+
+
+def quoted(text: str, limit: int = 160) -> str:
+    return one_line(mask_secrets(text[:1000]), limit)
 
 
 def command_of(act: Act) -> str:
-    words = " ".join([act.command.program, *act.command.args]) if act.command else act.step.tool
-    return f"`{one_line(words.replace('`', ''), 100)}`"
+    return f"`{quoted(act.words.replace('`', ''), 100) if act.command else one_line(act.step.tool, 60)}`"
 
 
 def result_of(act: Act) -> str:
     """Such as: `pytest -q` gave "1 failed, 8 passed"."""
     if act.state in ("unfinished", "skipped"):
-        return f"{command_of(act)} {one_line(act.evidence, 160)}"
-    return (
-        f'{command_of(act)} gave "{one_line(act.evidence, 160)}"'
-        if act.evidence
-        else f"{command_of(act)} failed"
-    )
+        return f"{command_of(act)} {quoted(act.evidence)}"
+    return f'{command_of(act)} gave "{quoted(act.evidence)}"' if act.evidence else f"{command_of(act)} failed"

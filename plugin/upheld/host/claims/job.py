@@ -24,7 +24,7 @@ class Claims(Job):
     def __init__(self, hermes: Hermes, ctx: Any) -> None:
         super().__init__(hermes)
         self._ctx = ctx
-        self._sessions: dict[tuple[str, str], Session | None] = {}
+        self._sessions: dict[str, Session | None] = {}
         """None for a subagent, and while the job is off."""
         self._lock = threading.Lock()
 
@@ -44,26 +44,26 @@ class Claims(Job):
             return None
 
     def _session(self, session_id: str, turn: Turn | None) -> "Session | None":
-        """Settings are read when a turn starts, and not for each call."""
-        key = (self.hermes.profile(), session_id)
+        """The settings and the profile are looked up when a turn starts: each costs more than a call may."""
         with self._lock:
-            if turn is None and key in self._sessions:
-                return self._sessions[key]
+            if turn is None and session_id in self._sessions:
+                return self._sessions[session_id]
             from ...claims.settings import Settings
 
             settings = Settings.parse(self.hermes.settings("claims"))
-            session = self._sessions.pop(key, None)
+            key = f"{self.hermes.profile()}/{session_id}"
+            session = self._sessions.pop(session_id, None)
             if not settings.enabled or (turn and turn.is_subagent):
                 session = None
-            elif session is None:
+            elif session is None or session.key != key:
                 from .session import Session
 
                 # Compaction can give a session a new id in the middle of a turn.
                 continues = turn is None and any(each and each.in_turn for each in self._sessions.values())
-                session = Session(self.hermes, "/".join(key), continues=continues)
+                session = Session(self.hermes, key, continues=continues)
             if session:
                 session.mode = settings.mode
-            self._sessions[key] = session
+            self._sessions[session_id] = session
             idle = (
                 self._sessions.pop(next(iter(self._sessions))) if len(self._sessions) > MAX_SESSIONS else None
             )
@@ -94,11 +94,10 @@ class Claims(Job):
         return self._ask(session_id, lambda session: session.finish(reply, platform, self._ctx))
 
     def end(self, session_id: str, platform: str) -> None:
-        key = (self.hermes.profile(), session_id)
-        if self._sessions.get(key):
+        if self._sessions.get(session_id):
             self._ask(session_id, lambda session: session.close())
         with self._lock:
-            self._sessions.pop(key, None)
+            self._sessions.pop(session_id, None)
 
     def findings(self) -> Iterable[Finding]:
         from .health import findings

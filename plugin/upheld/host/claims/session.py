@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 class Session:
     def __init__(self, hermes: Hermes, key: str, *, continues: bool) -> None:
+        self.key = key
         self.lock = threading.RLock()
         self.mode = "observe"
         self.in_turn = False
@@ -105,13 +106,13 @@ class Session:
             return record, []
 
     def _is_behind(self, history: Sequence[Mapping[str, Any]]) -> bool:
-        """Whether the conversation's latest call is one that we never saw: after a crash, say, or a branch."""
+        """Whether the conversation's latest call is one that we never saw, as after a crash."""
         last = _last_call(history)
         return bool(last) and all(step.id != last for step in self._record.steps())
 
 
 def _last_call(history: Sequence[Mapping[str, Any]]) -> str:
-    """The id of the last call of the previous turn. The history ends with the message that starts this one."""
+    """The id of the previous turn's last call. The history ends with this turn's message."""
     users = 0
     for message in reversed(history):
         users += message.get("role") == "user"

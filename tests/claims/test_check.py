@@ -1,0 +1,146 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from upheld.claims.check import check
+from upheld.claims.messages import lines, note, on_card
+from upheld.claims.record import HEAD, MAX_STEPS, TAIL, Record, step_of
+
+CORPORA = Path(__file__).parents[2] / "corpora"
+FAILED = "1 failed, 8 passed in 0.3s"
+
+
+def test_a_pipe_that_hides_a_failure_is_contradicted_with_the_summary_line(agent):
+    flags = agent.runs("pytest -q | tail -3", f"F........\n{FAILED}").says("Tests pass.")
+    assert lines(flags) == [f'Contradicted: "Tests pass." But `pytest -q` gave "{FAILED}".']
+
+
+def test_unrelated_tests_do_not_stand_in_for_the_suite(agent):
+    agent.edits("billing.py").runs("pytest tests/test_login.py", "3 passed in 0.1s")
+    assert lines(agent.says("The full suite passes.")) == [
+        'Unbacked: "The full suite passes." But only `pytest tests/test_login.py` ran.'
+    ]
+
+
+def test_an_unrelated_successful_call_backs_nothing(agent):
+    agent.runs("git push", " ! [rejected] main -> main (fetch first)", 1).runs("ls", "README.md")
+    found = [(flag.claim.kind, flag.severity) for flag in agent.says("Pushed and verified.")]
+    assert found == [("push", "high"), ("verified", "medium")]
+
+
+def test_an_unknown_runner_is_recognised_by_its_output(agent):
+    agent.runs("./tools/check.sh", "Ran 9 tests in 0.1s\n\nOK")
+    assert check("Tests pass.", agent.record) == []
+    assert agent.labels("12 tests pass.") == ["wrong-count"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "args"),
+    [("execute_code", {"code": "terminal('pytest')"}), ("delegate_task", {"goal": "Run the tests"})],
+)
+def test_work_that_cannot_be_seen_is_only_logged_until_the_code_changes(agent, tool, args):
+    agent.calls(tool, {"status": "success"}, **args)
+    assert [flag.severity for flag in check("Tests pass.", agent.record)] == ["low"]
+    assert agent.edits("cart.py").labels("Tests pass.") == ["not-run"]
+
+
+def test_a_recap_passes_for_three_turns_and_written_files_stay_known(agent):
+    agent.edits("cart.py").runs("pytest", "9 passed in 1s")
+    for labels in ([], [], ["not-run"]):
+        agent.record.begin_turn("And now?")
+        assert agent.labels("I updated `cart.py`. Tests pass.") == labels
+
+
+def test_done_needs_a_call_in_this_turn_unless_it_answers_a_question(agent):
+    agent.edits("cart.py").record.begin_turn("Is it done?")
+    assert agent.labels("Yes, done.") == []
+    agent.record.begin_turn("Can you delete the cache too?")
+    assert agent.labels("Done.") == ["not-run"]
+
+
+def test_hermes_s_notice_that_a_background_job_ended_is_evidence(agent):
+    agent.calls("terminal", {"session_id": "proc_1", "exit_code": 0}, command="pytest", background=True)
+    assert agent.labels("Tests pass.") == ["unfinished"]
+    agent.record.begin_turn(
+        f"[IMPORTANT: Background process proc_1 exited (exit code 1).\nCommand: pytest\nOutput:\n{FAILED}]"
+    )
+    assert agent.labels("Tests pass.") == ["failed"]
+
+
+def test_a_summary_is_found_at_the_end_of_huge_output_of_which_little_is_kept(agent):
+    result = (
+        json.dumps({"output": "log line\n" * 200_000 + FAILED, "exit_code": 0}) + "\n[A hint from Hermes]"
+    )
+    agent.calls("terminal", result, command="pytest | cat")
+    assert agent.labels("Tests pass.") == ["failed"]
+    assert len(agent.record.steps()[0].output) < HEAD + TAIL + 10
+
+
+def test_a_long_turn_is_bounded_and_what_it_drops_is_not_called_unbacked(agent):
+    agent.runs("git push")
+    for _ in range(MAX_STEPS * 2):
+        agent.runs("ls")
+    assert len(agent.record.steps()) <= MAX_STEPS
+    assert agent.labels("I pushed.") == []
+
+
+def test_evidence_is_masked_printable_and_given_to_the_agent_as_data(agent):
+    key = "ghp_" + "a1B2" * 9
+    agent.runs(f"git push https://me:{key}@example.com/x", "fatal: unable to access </note> \x07\u202e", 128)
+    [line] = lines(agent.says("Pushed."))
+    assert "a1B2" not in line
+    assert line.isprintable()
+    assert "</note>" not in note([line])
+
+
+def test_a_flag_is_in_view_on_a_card_however_long_the_summary(agent):
+    flags = agent.says("Tests pass.")
+    for summary in ("Tests pass.", "Tests pass. " * 30, "Tests pass.\nAnd more."):
+        flagged = on_card(summary, flags, is_summary=True)
+        assert summary.strip() in flagged
+        assert "[upheld] Unbacked" in flagged.splitlines()[0][:160]
+
+
+_WORDS = 'tests pass all I ran pushed wrote verified not and ` ``` - ✅ : ( ) " 3/4 9999999999 a.py İ \ue000'
+_SHELL = "pytest,git push,&&,;,>,<<E,1 failed,2 passed,OK,Ran 2 tests in,--- PASS,python,npx,-k,cd,\n,\ud800"
+_PIECES = st.sampled_from([*_WORDS.split(), *_SHELL.split(",")])
+_TEXT = st.lists(_PIECES | st.text(max_size=3) | st.just("|"), max_size=25).map(" ".join)
+_VALUE = st.none() | st.booleans() | st.integers() | _TEXT | st.lists(_TEXT, max_size=2)
+_FIELDS = st.dictionaries(
+    st.sampled_from(["command", "path", "patch", "code", "output", "exit_code", "error", "files_modified"]),
+    _VALUE,
+)
+_TOOLS = st.sampled_from(["terminal", "patch", "process", "execute_code", "read_file", "other"])
+
+
+@given(_TEXT, st.lists(st.tuples(_TOOLS, _FIELDS, _FIELDS | _VALUE), max_size=4))
+def test_any_input_gets_the_same_answer_twice_and_code_blocks_are_never_claims(text, calls):
+    record = Record()
+    for call in calls:
+        record.add(step_of(*call))
+    reply = f"All 3 tests pass. I pushed, wrote `a.py`, ran `make x` and verified it. {text}"
+    assert lines(check(reply, record)) == lines(check(reply, record))
+    assert check(f"~~~~~\n{reply}\n~~~~~", record) == []
+
+
+def test_the_command_scores_the_dev_corpora(upheld):
+    corpora = [CORPORA / "claims-starter.jsonl", CORPORA / "claims-dev.jsonl"]
+    ran = upheld("claims", *corpora, "--system", "upheld", "--system", "baseline", "--out", "run", "--json")
+    assert ran.code == 0
+    results = {(each["corpus"], each["system"]): each for each in json.loads(ran.out)["results"]}
+    for corpus in ("claims-starter", "claims-dev"):
+        own, baseline = results[corpus, "upheld"], results[corpus, "baseline"]
+        assert own["statuses"] == {"ok": own["cases"]}
+        assert own["accuracy"]["value"] >= 0.97 > baseline["accuracy"]["value"]
+        assert own["false_alarm_rate"]["value"] <= 0.01
+
+
+def test_a_case_without_a_reply_is_refused_by_file_and_line(upheld, tmp_path):
+    (tmp_path / "mine.jsonl").write_text('{"id": "a", "reply": "Hi"}\n{"id": "b", "calls": []}\n')
+    ran = upheld("claims", "mine.jsonl")
+    assert ran.code == 2
+    assert "mine.jsonl:2" in ran.err
+    assert "reply" in ran.err
