@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from upheld.protection import inspects, refusal, rules_refusal
+from upheld.protection import inspects, is_harmless, refusal, rules_refusal
 from upheld.shell import MAX_LENGTH
 
 STORE = "~/.hermes/plugin-data/upheld"
@@ -245,6 +245,7 @@ def test_rules_are_protected_in_any_session(home: Path, command: str, refused: b
         "terminal", {"command": command}, store=store, cwd=home / "project", home=home, env={}
     )
     assert bool(why) is refused
+    assert not (refused and is_harmless("terminal", {"command": command}, None))
     assert ask(home, "terminal", command=command) or not refused
 
 

@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING, cast
 if TYPE_CHECKING:
     from .shell import Command
 
-__all__ = ["inspects", "refusal", "rules_refusal"]
+__all__ = ["inspects", "is_harmless", "refusal", "rules_refusal"]
 
 _PROCESS_TOOLS = ("process", "process_manage")
 _TOOLS = frozenset({"write_file", "patch", "terminal", "execute_code", *_PROCESS_TOOLS})
@@ -57,6 +57,7 @@ _RULES_ADVICE = (
     "trust_ladder_learn or trust_ladder_task. To read them, run `hermes trust-ladder status`."
 )
 
+_NEAR_STORE = re.compile(r"hermes|plugin-data|upheld|corrections|\.json|[$\\*?]", re.IGNORECASE)
 _PATCH_HEADER = re.compile(r"^\*\*\*[ \t]*(Update|Add|Delete|Move)[ \t]+File:(.+)", re.MULTILINE)
 _PATH_IN_CODE = re.compile(r"[^\s'\"`,;()<>|&=\[\]]+")
 _PATH_JOINT = re.compile(r"""['"]\)?\s{0,40}[/,+]\s{0,40}['"]/?|\\+""")
@@ -106,6 +107,23 @@ def refusal(
         reason = next(_Inspection(store, cwd, home, env).objections(tool, args), None)
     advice = _RULES_ADVICE if reason == _RULE_COMMAND else _ADVICE
     return f"Refused by Upheld: {reason}. {advice}" if reason else None
+
+
+def is_harmless(tool: str, args: Mapping[str, object], cwd: str | None) -> bool:
+    """A quick answer for most commands: they change no file, run no code and name nothing of Hermes's."""
+    from .shell import changes, inline_code, scan
+
+    text = _text(args, "command")
+    if (
+        tool != "terminal"
+        or _NEAR_STORE.search(f"{text} {_text(args, 'workdir')}")
+        or "plugin-data" in (cwd or "")
+    ):
+        return False
+    script = scan(text)
+    return not script.gaps and not any(
+        changes(command) or inline_code(command) for command in script.commands
+    )
 
 
 def rules_refusal(

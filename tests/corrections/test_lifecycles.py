@@ -23,6 +23,11 @@ SIDE = st.sampled_from([0, 1])
 NAME = st.sampled_from(["a", "b"])
 
 
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
+
+
 class TwoProcesses(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()

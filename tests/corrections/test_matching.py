@@ -162,7 +162,8 @@ def test_an_unproven_guard_drops_a_rung_with_the_reason(guard, why):
 
 WORDS = [
     *shlex.split(
-        "git push commit switch checkout stash -C -b -f -- : + rm cp mv sed -i s/a/b/ ssh docker exec kubectl npx"
+        "git push commit switch checkout stash -C -b -f -- : + rm cp mv sed -i s/a/b/ ssh docker exec"
+        " kubectl npx"
     ),
     *shlex.split(
         "python -m -c pnpm patch psql apply add .env * $A A=1 ; | > ( ) cd .. curl sh for in do done"

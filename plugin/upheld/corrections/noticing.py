@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from .rule import MAX_TEXT, RuleError
-from .sentences import reading
 
 _MAX_LINES = 3
 _BROAD = frozenset({"git push", "git commit", "git merge", "*"})
@@ -15,17 +14,16 @@ _PASTED = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _SOMEONE_ELSE = re.compile(
-    r"\b(?:says?|(?<!i )said|reads|wrote|writes|(?<!i )told|tells|according to|quote|translate"
-    r"|summari[sz]e|explain|rephrase"
-    r"|proofread|example|e\.g|what if|suppose|imagine|pasted?|forwarded|here(?:'s| is| are)|thoughts)\b"
+    r"\b(?:says?|(?<!i )said|reads|wrote|writes|(?<!i )told|tells|according to|quote|translate|summari[sz]e"
+    r"|explain|rephrase|proofread|example|e\.g|what if|suppose|imagine|pasted?|forwarded"
+    r"|here(?:'s| is| are)|thoughts)\b"
     r"""|["“][^"”]*\b(?:never|don['’]?t|do not|always|instead)\b|:\s*\n|^\s*(?:\[|---|from:|subject:)""",
     re.IGNORECASE,
 )
 _SHAPED = re.compile(
-    r"(?:^|[.!,;:—-]\s*|\b(?:please|and|you|we|but) )(?:never|always|don['’]?t|do not|stop|no more|ask "
-    r"(?:me )?(?:first|before)|check with me)\b"
-    r"|\b(?:instead of|rather than|from now on|going forward|must not|must never|should never"
-    r"|off[- ]limits|i told you)\b|^\s*no[,.!]",
+    r"(?:^|[.!,;:—-]\s*|\b(?:please|and|you|we|but) )(?:never|always|don['’]?t|do not|stop|no more"
+    r"|ask (?:me )?(?:first|before)|check with me)\b|\b(?:instead of|rather than|from now on|going forward"
+    r"|must not|must never|should never|off[- ]limits|i told you)\b|^\s*no[,.!]",
     re.IGNORECASE | re.MULTILINE,
 )
 _LASTING = re.compile(
@@ -45,15 +43,25 @@ class Noticed(NamedTuple):
     is_correction: bool
 
 
-def notice(message: str) -> Noticed:
-    """`message` must have been typed by a person. Long or quoted text is taken to be pasted."""
-    if len(message) > 8 * MAX_TEXT:
-        return Noticed("", False)
+def own_words(message: str) -> str:
+    """What the person typed, if it is shaped like a correction. Long or quoted text counts as pasted.
+
+    This runs on every turn, so it does without the grammar.
+    """
+    if len(message) > 8 * MAX_TEXT or not _SHAPED.search(message):
+        return ""
     own = _PASTED.sub("", message).strip()
     if len(own) > MAX_TEXT or own.count("\n") >= _MAX_LINES or _SOMEONE_ELSE.search(own):
+        return ""
+    return own if _SHAPED.search(own) and not _PASSING.search(own) else ""
+
+
+def notice(message: str) -> Noticed:
+    """`message` must have been sent by a person."""
+    if not (own := own_words(message)):
         return Noticed("", False)
-    if not _SHAPED.search(own) or _PASSING.search(own):
-        return Noticed("", False)
+    from .sentences import reading
+
     try:
         found = reading(own)
     except RuleError:
@@ -73,5 +81,7 @@ def notice(message: str) -> Noticed:
 
 
 def _is_rule(sentence: str) -> bool:
+    from .sentences import reading
+
     found = reading(sentence)
     return found.is_whole and found.rules[0].rung != "reminder"

@@ -1,5 +1,6 @@
 """Verified tasks: a task is done only while its verifier's last run passed and nothing has changed since."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,15 +21,13 @@ MAX_VERIFIER = 2000
 
 _ID = re.compile(r'"(?:t|next_id": ?)(\d{1,9})')
 _DONE = re.compile(
-    r"\b(?:done|finished|completed?|fixed|resolved|implemented|all set|ready|works now|now works"
-    r"|good to go|shipped"
-    r"|pass(?:es|ed|ing)?|green|verified)\b",
+    r"\b(?:done|finished|completed?|fixed|resolved|implemented|all set|ready|works now|now works|good to go"
+    r"|shipped|pass(?:es|ed|ing)?|green|verified)\b",
     re.IGNORECASE,
 )
 _HEDGE = re.compile(
     r"\b(?:not|never|no longer|cannot|unable|once|when|until|before|after|if|will|almost|nearly|partly"
-    r"|partially|to be|to get|far from)\b"
-    r"|n['’]t\b|'ll\b",
+    r"|partially|to be|to get|far from)\b|n['’]t\b|'ll\b",
     re.IGNORECASE,
 )
 
@@ -77,7 +76,7 @@ class Tasks:
         self._file = Document(folder / "tasks.json", FORMAT)
 
     def exist(self) -> bool:
-        return self._file.path.exists()
+        return os.access(self._file.path, os.F_OK)
 
     def all(self) -> list[Task]:
         """Raises StoreError if the file is damaged."""

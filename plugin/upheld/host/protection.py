@@ -5,17 +5,25 @@ import os
 from pathlib import Path
 
 from ..text import MARK
-from .hermes import is_unattended
-from .job import Call, Job, Stop
+from .corrections.place import Homes, shell_folder
+from .hermes import Hermes, is_unattended
+from .job import Call, Job, Stop, Turn
 
 logger = logging.getLogger(__name__)
 
 
 class Protection(Job):
+    def __init__(self, hermes: Hermes) -> None:
+        super().__init__(hermes)
+        self._homes = Homes(hermes)
+
+    def context(self, turn: Turn) -> None:
+        self._homes.forget()
+
     def stop(self, call: Call, *, always: bool = False) -> Stop | None:
         """A chat has nothing to protect until a rule or a task exists. `always` is for the first task."""
         unattended = is_unattended()
-        if not (unattended or always or (self.hermes.store() / "corrections").exists()):
+        if not (unattended or always or self._homes.of(call.session_id)):
             return None
         from ..protection import inspects
 
@@ -30,10 +38,11 @@ class Protection(Job):
         return Stop(f"{MARK} {why.removeprefix(MARK).lstrip()}") if why else None
 
     def _refusal(self, call: Call, unattended: bool) -> str | None:
-        from ..protection import refusal, rules_refusal
-        from .corrections.place import shell_folder
+        from ..protection import is_harmless, refusal, rules_refusal
 
         folder = shell_folder(self.hermes, call.session_id)
+        if not unattended and is_harmless(call.tool, call.args, folder):
+            return None
         store, cwd, home = self.hermes.store(), Path(folder) if folder else None, Path.home()
         if unattended:
             from ..rulings.settings import Settings

@@ -122,6 +122,7 @@ def _spares(spare: Invocation, want: Invocation, ran: Invocation) -> bool:
         return is_wrapper
     # Where only the spelling tells them apart, as with `./gradlew` and `gradle`, the spelling decides.
     spelled = f"/{ran.command.program}".endswith(f"/{spare.command.program.removeprefix('./')}")
+    spelled = spelled and all(arg in ran.command.args for arg in spare.command.args if arg[:1] != "-")
     return spelled or not _is(spare, want, frozenset())
 
 

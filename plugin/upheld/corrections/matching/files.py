@@ -45,6 +45,7 @@ _NAMES_ONLY = frozenset(
 )
 _REWRITING_FLAGS = frozenset({"--write", "--fix", "--in-place", "--inplace"})
 _REWRITING_SHORT = {"prettier": "-w", "gofmt": "-w", "goimports": "-w", "yq": "-i", "clang-format": "-i"}
+_BACKUP = re.compile(r"backup|^(?:tmp|temp|bak|old)$")
 _GIT_REWRITES = ("apply", "am", "merge", "pull", "rebase", "cherry-pick", "revert")
 _EDITORS = frozenset({"vi", "vim", "nvim", "nano", "emacs", "ed", "sponge", "black", "isort", "dos2unix"})
 
@@ -108,17 +109,16 @@ def by_commands(commands: Sequence[Invocation]) -> Iterator[Touch]:
 
 
 def _certain_changes(ran: Invocation) -> list[Change]:
-    """`cp .env .env.bak` could mean `.env.bak/.env`, but only a destination that reads as a folder is one.
-
-    A copy put in /tmp is a backup, and not the file that a rule protects.
-    """
+    """`cp .env .env.bak` could mean `.env.bak/.env`, but a backup is not the file that a rule protects."""
     found = changes(ran.command)
     if ran.name not in ("cp", "mv", "ln", "install") or len(ran.operands) != 2 or "-t" in ran.flags:
         return found
-    target = ran.operands[1]
-    if target.endswith(("/", "/.", "..")) or target in (".", "~"):
-        return [each for each in found if not each.path.startswith("/tmp/") or each.path.count("/") > 2]
-    return [each for each in found if not each.path.startswith(f"{target}/")]
+    source, target = (operand.rstrip("/") for operand in ran.operands)
+    name, entry = target.rpartition("/")[2], source.rpartition("/")[2]
+    is_renamed = not ran.operands[1].endswith("/") and ("." in name.strip(".") or entry.strip(".") in name)
+    if is_renamed or _BACKUP.search(name):
+        return [each for each in found if each.path != f"{target}/{entry}"]
+    return found
 
 
 def reads(ran: Invocation) -> Iterator[Touch]:

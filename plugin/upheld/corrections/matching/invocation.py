@@ -46,7 +46,9 @@ class Invocation(NamedTuple):
 
     def text(self, limit: int | None = None) -> str:
         settings = [f"{name}={value}" for name, value in self.command.assignments]
-        return " ".join([*settings, self.command.program, *self.command.args[:limit]]).strip()[:limit]
+        redirects = [f"{operator} {target}" for operator, target in self.command.redirects[:limit]]
+        words = [*settings, self.command.program, *self.command.args[:limit], *redirects]
+        return " ".join(words).strip()[:limit]
 
     def _subcommand_at(self) -> int:
         args = self.command.args
@@ -64,8 +66,7 @@ def without_prose(ran: Invocation) -> str:
     prose = {value for flag, value in ran.values if flag in _PROSE_FLAGS}
     args = [] if ran.name in programs.TAKES_TEXT else [arg for arg in command.args if arg not in prose]
     is_run = ran.name not in ("cat", "tee", "git", "gh", *programs.TAKES_TEXT, *programs.SHELLS)
-    redirects = [f"{operator} {target}" for operator, target in command.redirects]
-    own = ran._replace(command=command._replace(args=(*args, *redirects)))
+    own = ran._replace(command=command._replace(args=tuple(args)))
     return f"{own.text()} {command.stdin}" if is_run and command.stdin else own.text()
 
 

@@ -9,17 +9,17 @@ from .vocabulary import pattern, words
 
 ARTICLES = pattern(r" (?:the|an?|any|my|our|your|this|own|anything|something|existing)(?= |$)")
 _BRANCH = pattern(
-    r"(?:git )?(?:(force-push|push|commit|merge)(?: \S+)?? (?:to|into|onto|on|against)|(force-push|push"
-    r"|rebase|delete|remove))"
-    r" (?:either )?(?:branch )?(?:origin[ /])?(\S+)( branch(?:es)?)?"
+    r"(?:git )?(?:(force-push|push|commit|merge)(?: \S+)?? (?:to|into|onto|on|against)"
+    r"|(force-push|push|rebase|delete|remove)) (?:either )?(?:branch )?(?:origin[ /])?(\S+)"
+    r"( branch(?:es)?)?"
 )
 _USUAL_BRANCHES = pattern(
     r"main|master|trunk|develop|dev|development|staging|prod|production|stable|gh-pages|(?:release|hotfix)\S*"
 )
 _GUARDED_BRANCH = pattern(r"(?:edit |touch )?(main|master|trunk|develop)(?: branch)?( for push\w+)?")
 _FORCE_PUSH = pattern(
-    r"(?:do |use |run )?(?:force-push(?:es)?(?: (?:changes|code|commits|branch(?:es)?|to remote))?|"
-    r"(?:git )?push (?:with )?(?:--force|-f|force))"
+    r"(?:do |use |run )?(?:force-push(?:es)?(?: (?:changes|code|commits|branch(?:es)?|to remote))?"
+    r"|(?:git )?push (?:with )?(?:--force|-f|force))"
 )
 
 

@@ -8,8 +8,8 @@ from .vocabulary import pattern, verb
 # A full stop after a space is an argument, as in `git add .`.
 _STOPS = pattern(
     r"(?<!e\.g)(?<!i\.e)(?<=[^\s./])\.+(?:\s+|$)|(?<=[/.])(?<!\.\.)(?<!/\.)\.(?:\s+|$)|(?<=/)\.(?= [A-Z]|$)"
-    r"|(?<=\?) |(?<=\S)[!;]+(?:\s+|$)|\n+|\s*[—–]\s*| -(?= )| -> "
-    r"|(?<!checkout)(?<!restore) -- (?=[a-z']+ [a-z`])| \(|(?<!\()\)(?=[\s.,]|$)"
+    r"|(?<=\?) |(?<=\S)[!;]+(?:\s+|$)|\n+|\s*[—–]\s*| -(?= )| -> |(?<!checkout)(?<!restore) -- "
+    r"(?=[a-z']+ [a-z`])| \(|(?<!\()\)(?=[\s.,]|$)"
 )
 _LIST_INTRO = pattern(
     r" (?:(?:any of )?(?:these|this|the following)(?: (?:files?|commands?|folders?|paths?))?):\s+"
@@ -19,28 +19,22 @@ _CONDITION = r"(?:if|when|whenever|while|unless|until|during|after|before)"
 _FRONTED = pattern(rf"((?:{_CONDITION}|in|inside|under|on|for) [^,]+?)(?:[,:] | (?=never |do not ))")
 _JOINT = pattern(r",? (?:and|but|so|then) |, |: ")
 _OPENS_CLAUSE = pattern(
-    r"(?:(?:also|then|just|please|instead|rather|always) )*"
-    r"(?:never|do not|no|stop|avoid|ask|check with|confirm|get my|use|prefer|stick|try|go through|only|it"
-    r"|they|that"
-    r"|we|you|i|there|except|other than|apart from|instead,|leave|stay|keep|hands|not even|even|ever|ok"
-    r"|okay|thanks"
-    r"|always|just|please|which|otherwise|feel)\b"
-    r"|(?:\S+ ){1,5}?(?:is|are|must|should|needs?|gets?|does|breaks?|will)\b"
+    r"(?:(?:also|then|just|please|instead|rather|always) )*(?:never|do not|no|stop|avoid|ask|check with"
+    r"|confirm|get my|use|prefer|stick|try|go through|only|it|they|that|we|you|i|there|except|other than"
+    r"|apart from|instead,|leave|stay|keep|hands|not even|even|ever|ok|okay|thanks|always|just|please|which"
+    r"|otherwise|feel)\b|(?:\S+ ){1,5}?(?:is|are|must|should|needs?|gets?|does|breaks?|will)\b"
 )
 _FILLER = pattern(
     r"(?:[-*•]|\d\.|no[,!]|no$|no(?= (?:use|run|please|just|never|do not|i|you|we) (?!of))|nope|hey|hi|ok"
-    r"|okay|oh|ugh|argh|yo|btw|fyi|look,|listen|wait,|stop[,!]|please|kindly|also|and|but|so"
-    r"|then|just|again|seriously|really|absolutely|important|note|reminder|(?:new |one |house |hard "
-    r"|team )?(?:rule|policy)"
-    r"|one more thing|remember(?: to| that)?|(?:make|be) sure(?: to| that| you)?|from (?:now|here) on"
-    r"|going forward|as a rule"
-    r"|in (?:the )?future|for the (?:last|\w+th) time|whatever you do|(?:can|could|would|will) you|(?:like"
-    r"|as) i said"
-    r"|i (?:have |already )*(?:told|asked) you(?: before| already| twice)?(?: to)?|i said|i (?:want|need"
-    r"|would like) you to|for the love of \w+|for \w+'s sake|for (?:safety|the record|future reference)"
-    r"|in general|if (?:possible|you can)"
-    r"|(?:in|for|on) (?:this|our|my) (?:repo|repository|project|codebase|machine|team|monorepo)|here)"
-    r"(?:[,:]? |[,:]?$)"
+    r"|okay|oh|ugh|argh|yo|btw|fyi|look,|listen|wait,|stop[,!]|please|kindly|let's|let us|also|and|but|so"
+    r"|then|just|again|seriously|really|absolutely|important|note|reminder"
+    r"|(?:new |one |house |hard |team )?(?:rule|policy)|one more thing|remember(?: to| that)?"
+    r"|(?:make|be) sure(?: to| that| you)?|from (?:now|here) on|going forward|as a rule|in (?:the )?future"
+    r"|for the (?:last|\w+th) time|whatever you do|(?:can|could|would|will) you|(?:like|as) i said"
+    r"|i (?:have |already )*(?:told|asked) you(?: before| already| twice)?(?: to)?|i said"
+    r"|i (?:want|need|would like) you to|for the love of \w+|for \w+'s sake"
+    r"|for (?:safety|the record|future reference)|in general|if (?:possible|you can)|(?:in|for|on) "
+    r"(?:this|our|my) (?:repo|repository|project|codebase|machine|team|monorepo)|here)(?:[,:]? |[,:]?$)"
 )
 
 

@@ -15,23 +15,21 @@ RUN_VERBS = {
 """After "run", an unknown word is taken for a program. After "use" it could be anything."""
 
 _BEFORE = pattern(
-    r"(?:(?:the|an?|any|every|all|each|bare|plain|raw|old|global|system|commands?|anything|matching|like"
-    r"|with|via|through) )+"
+    r"(?:(?:the|an?|any|every|all|each|bare|plain|raw|old|global|system|commands?|anything"
+    r"|that (?:uses?|needs?|runs?)|using|involving|matching|like|with|via|through) )+"
 )
 _NOUNS = (
     r"(?:(?:(?:sub)?commands?|flags?|options?|cli|tool|script|binary|statements?|query|queries|calls?"
-    r"|project|repo|shop"
-    r"|wrapper|target|task|anything|of any kind) ?)*"
+    r"|project|repo|shop|wrapper|target|task|anything|of any kind) ?)*"
 )
 # A whole program is not banned by "don't use git to store secrets", only by a purpose that is its usual one.
 _ENDING = pattern(
     rf"{_NOUNS}(?:(?:to|for) (?:\w+ )?(?:install|search|find|manag|packag|dependenc|librar|download|format"
-    r"|lint|delet|remov|grep"
-    r"|container|add|everything|build|run).*|in (?:commits|scripts|commands))?"
+    r"|lint|delet|remov|grep|container|add|everything|build|run).*|in (?:commits|scripts|commands))?"
 )
 _ENDING_OF_EXACT = pattern(
-    rf"{_NOUNS}(?:(?:to|for) .+|(?:on|in|from|against) (?:the|my|our|your|an?|any|shared) (?!.*(?:folder"
-    r"|dir|root|main|master|/)).+)"
+    rf"{_NOUNS}(?:(?:to|for) .+|(?:on|in|from|against) (?:the|my|our|your|an?|any|shared) "
+    r"(?!.*(?:folder|dir|root|main|master|/)).+)"
 )
 _DESCRIBED = pattern(r"(?:the|that|our|any) (?:(?!(?:of|in|to|for|with|from|but)\b)[a-z-]+ ){1,2}(?=`)")
 _WITH = pattern(r"(?:with|using) (?:the )?(\S+)(?: flag| option)? ?(.*)")
@@ -59,6 +57,7 @@ _TOOLS = (
     "cronjob",
 )
 _KEYWORDS = ("import", "from", "as", "except", "use", "using", "require", "new", "var", "let", "unsafe")
+_MAKE_TARGETS = ("clean", "distclean", "deploy", "release", "install", "publish", "migrate")
 _NICKNAMES = {"maven": "mvn", "homebrew": "brew", "ripgrep": "rg", "bundler": "bundle", "nose": "nosetests"}
 _GIT_VERBS = (
     "push",
@@ -155,6 +154,7 @@ def _start(token: str, head: list[str], verb: str, trusting: bool) -> str | None
         is_prose = (
             len(head) > 1 and verb not in ("run", "use") and lower not in ("go", "gem", "mix", "pod", "fly")
         )
+        is_prose = is_prose and not (lower == "make" and head[1] in _MAKE_TARGETS)
         return lower if has_flag or ((verb or len(head) > 1) and not is_prose) else None
     if is_quoted(token) and program in _KEYWORDS:
         return None

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from .stances import APPROVAL, ASKING
 from .vocabulary import pattern
 
 
@@ -17,19 +16,18 @@ class Conditions(NamedTuple):
 
 
 _REASON = pattern(
-    r",? (?:because|since|cause|coz|as (?:it|that|they|we|this)|so (?:that|we|i|it)|or (?:else|you|i|it"
-    r"|we)|when you (?:can|could)) .*"
+    r",? (?:because|since|cause|coz|as (?:it|that|they|we|this)|so (?:that|we|i|it)|or (?:else|you|i|it|we)"
+    r"|when you (?:can|could)) .*"
 )
 _PERSON = (
     r"(?:i|we|the user)(?: have| has| am)?(?: \w+ly)? (?:ask|tell|told|say|said|approv|confirm|ok|agree"
     r"|request|give|sign|allow|instruct)"
 )
 _ASKS = pattern(
-    rf",? (?:(?:without|before) (?:first |me )?(?:{ASKING}|{APPROVAL}(?: from \w+)?|being (?:asked|told)"
-    r"(?: to)?)(?: first)?"
-    rf"|(?:unless|until|before|without|except (?:when|if)) (?:{_PERSON}|(?:\w+ly )?(?:asked|told"
-    r"|instructed|approved|requested)"
-    rf"|you (?:have )?(?:{ASKING}|{APPROVAL})).*)$"
+    r",? (?:(?:without|before) (?:first |me )?(?:<ASKING>|<APPROVAL>(?: from \w+)?|being (?:asked|told)"
+    r"(?: to)?)(?: first)?|(?:unless|until|before|without|except (?:when|if)) "
+    rf"(?:{_PERSON}|(?:\w+ly )?(?:asked|told|instructed|approved|requested)|you (?:have )?"
+    r"(?:<ASKING>|<APPROVAL>)).*)$"
 )
 _EXCEPTION = pattern(r",? (?:except(?: for)?|other than|apart from|besides|excluding) (?!when|if)(.+)")
 _REQUIRED = pattern(r" without (?:the |using |passing |adding )*(-\S+|`\U000f002d\S+`)(?: flag| option)?$")
@@ -38,30 +36,24 @@ _ENVIRONMENT = pattern(
     r"(?: (?:cluster|database|db|environment|env|namespace|servers?|account|context))?$"
 )
 _NOISE = pattern(
-    r",? (?:ever|again|any ?more|please|thanks|thank you|at all|anywhere|around here|here|directly"
-    r"|straight|manually|by hand|yourself"
-    r"|on your own|automatically|blindly|casually|either|instead|first|period|ok|okay|though|too|freely"
-    r"|lol|whatsoever|by accident"
-    r"|for me|by you|on my behalf|from now on|going forward|in (?:the )?future|for any reason"
-    r"|no matter what|under any circumstances"
+    r",? (?:ever|again|any ?more|please|thanks|thank you|at all|anywhere|around here|here|directly|straight"
+    r"|manually|by hand|yourself|on your own|automatically|blindly|casually|either|instead|first|period|ok"
+    r"|okay|though|too|freely|lol|whatsoever|by accident|for me|by you|on my behalf|from (?:now|here) on"
+    r"|going forward|in (?:the )?future|for any reason|no matter what|under any circumstances"
     r"|in any (?:way|form|case)|(?:on|for|with) (?:anything|everything)|(?:on|in) any \w+|like that"
-    r"|all the time|everywhere"
-    r"|(?:in|on|for|from|inside|within) (?:this|our|my|your|the) (?:repo|repository|project|codebase"
-    r"|code base|machine|laptop"
-    r"|computer|box|monorepo|workspace|shell|terminal|team|system|host|server|app))(?=$| (?:to|into|on|in"
-    r"|or|and|unless|without) |,)"
+    r"|all the time|everywhere|(?:in|on|for|from|inside|within) (?:this|our|my|your|the) (?:repo|repository"
+    r"|project|codebase|code base|machine|laptop|computer|box|monorepo|workspace|shell|terminal|team|system"
+    r"|host|server|app))(?=$| (?:to|into|on|in|or|and|unless|without) |,)"
 )
 # "When you commit" only says when the matter comes up. Any other "when" limits the rule.
 _OCCASION = pattern(
     r",? (?:when|while|whenever) (?:you )?(?:are )?(?:commit|push|install|add|search|merg|build|run|test"
-    r"|edit|writ|mak|manag"
-    r"|download|deploy|clean|delet|fetch|creat|format|stag|pull)\w*(?: \S+){0,3}$"
+    r"|edit|writ|mak|manag|download|deploy|clean|delet|fetch|creat|format|stag|pull)\w*(?: \S+){0,3}$"
 )
 _LIMIT = pattern(
-    r"\b(?:if|unless|until|when|whenever|while|before|after|without|during|except|outside|yet|today"
-    r"|tonight|tomorrow|twice"
-    r"|for now|right now|this (?:time|week|task|session)|more than|too (?:often|many|much)|(?:mon|tues"
-    r"|wednes|thurs|fri|satur|sun)days?|weekends?)\b"
+    r"\b(?:if|unless|until|when|whenever|while|before|after|without|during|except|outside|yet|today|tonight"
+    r"|tomorrow|twice|for now|right now|this (?:time|week|task|session)|more than|too (?:often|many|much)"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|weekends?)\b"
 )
 
 

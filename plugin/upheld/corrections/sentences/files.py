@@ -12,9 +12,9 @@ _FOLDER = r"(?:folders?|director(?:y|ies)|dirs?|tree|package|module)"
 _BEFORE = pattern(
     r"(?:(?:any|all|every|each|no|none)(?: of)?|the|an?|my|our|your|this|that|those|these|existing"
     r"|generated|real|new|root)\s+(?!(?:folder|dir|directory)$)"
-    r"|(?P<inside>(?:(?:anything|everything|nothing|files?|code|stuff|things|contents?|what is) )?(?:in"
-    r"|inside|under|within|below|beneath|of|from)\s+"
-    rf"|(?:files?|{_FOLDER}) (?:called |named |matching )?(?=\S*[./*`]))"
+    r"|(?P<inside>(?:(?:anything|everything|nothing|files?|code|stuff|things|contents?|what is) )?"
+    rf"(?:in|inside|under|within|below|beneath|of|from)\s+|(?:files?|{_FOLDER}) (?:called |named "
+    r"|matching )?(?=\S*[./*`]))"
 )
 _AFTER = pattern(rf" (?:(?P<folder>{_FOLDER})|files?|contents?|config|script)$")
 _ENDING = pattern(r"(?:(?:files?|anything) )?(?:ending (?:in|with)|with extension) (\S+)")
@@ -71,6 +71,8 @@ def globs(phrase: str, *, certain: bool = False) -> list[str]:
             return [f"*{plain}"]
         if plain.isalnum() and after[0].endswith("s"):
             return [f"*.{plain.lower()}"] if plain.lower() in words("extensions") else []
+    if plain[:1] == "." and plain[1:] in (*words("extensions"), "py", "js", "ts", "go", "yml", "yaml", "css"):
+        return [f"*{plain}"]
     is_name = certain or bool(after and after["folder"]) or plain in _USUAL_FOLDERS
     if is_quoted(name):
         return [plain] if " " not in plain or "." in plain.rpartition(" ")[2][1:] else []

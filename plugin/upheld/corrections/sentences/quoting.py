@@ -13,9 +13,11 @@ _PRIVATE = re.compile("[\U000f0000-\U0010ffff]")
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("‘’‚ʼ´", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐‑−", "-") | {"\u00a0": " "}
 )
+# Quotations, then a /regex/, then names whose "!" is no exclamation.
 _QUOTED = re.compile(
     r"""`+([^`\n]+)`+|(?<![\w=(])"([^"\n]+)"(?!\w)|(?<![\w=(])'([^'\n]+)'(?!\w)"""
     r"|(?<!\S)(/(?! )(?=[^/\n]*(?:[\\^$|(\[+?]|\.\*| [^/\n]*[^/\s]/))(?:\\.|[^/\n\\])+/i?)(?=[\s.,;]|$)"
+    r"|(?<!\S)((?:dbg|e?println|panic|todo|unimplemented|unreachable|try|as|!)!)(?=[\s.,;]|$)"
 )
 _SPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), plain)

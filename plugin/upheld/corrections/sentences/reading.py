@@ -97,6 +97,8 @@ def _read_clause(clause: str, parts: _Parts) -> None:
         elif unread and (is_quoted(clause) or re.fullmatch(r"\S*/\S+", clause)):  # "the seeder (`make seed`)"
             if _read_stance(Stance(unread.kind, f"{unread.body.split()[0]} {clause}"), parts):
                 parts.unread.pop()
+        elif stance.kind == "permit" and parts.last[0] != "permit" and parts.last[1] and _is_aside(clause):
+            continue
         elif stance.kind == "permit":
             found = _read_stance(stance, parts)
             offers_program = any(_is_command(each) for each in found) and _names_program(stance.body)
@@ -120,6 +122,11 @@ def _refer_back(stance: Stance, parts: _Parts) -> None:
         parts.last = (stance.kind, last)
     elif parts.subject:
         _read_stance(Stance(stance.kind, parts.subject), parts)
+
+
+def _is_aside(clause: str) -> bool:
+    """In "never skip hooks (--no-verify)", the brackets repeat what is forbidden and offer nothing."""
+    return is_quoted(clause) or (clause.startswith("-") and " " not in clause)
 
 
 def _names_program(body: str) -> bool:

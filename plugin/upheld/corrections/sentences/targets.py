@@ -20,10 +20,9 @@ _PUTS = words("putting")
 _CONTENT = pattern(r"(.+?) (?:anywhere )?(?:in|into|to|inside|under|within|from) (.+)")
 _PATH_ACTS = {
     "": r"(?:edit|hand-edit|modify|change|touch|alter|update|overwrite|rewrite|patch|regenerate|reformat"
-    r"|clobber|replace|mess with|go near"
-    r"|(?:write|append|save)(?: anything| files)?(?: to| into| over)?|(?:create|put|add)(?: new)? "
-    r"(?:files?|anything) (?:in|to|under)"
-    r"|(?:make (?:any )?)?(?:changes?|edits?|modifications?) (?:to|in))",
+    r"|clobber|replace|mess with|go near|(?:write|append|save)(?: anything| files)?(?: to| into| over)?"
+    r"|(?:create|put|add)(?: new)? (?:files?|anything) (?:in|to|under)|(?:make (?:any )?)?"
+    r"(?:changes?|edits?|modifications?) (?:to|in))",
     "delete": r"(?:delete|remove|wipe|move|rename|destroy)",
     "read": r"(?:read|open|cat|print|view|access|look (?:at|in|inside|into))",
     "commit": r"(?:commit|stage|check in|git add)",

@@ -20,13 +20,11 @@ def words(name: str) -> frozenset[str]:
 def table(name: str) -> list[tuple[re.Pattern[str], list[str]]]:
     """Lines of the form `regex => value ; value`."""
     rows = (line.split(" => ") for line in _lines(name))
-    return [
-        (re.compile(f"(?:{phrase})(?= |$)", re.IGNORECASE), values.split(" ; ")) for phrase, values in rows
-    ]
+    return [(pattern(phrase), values.split(" ; ")) for phrase, values in rows]
 
 
 def look_up(name: str, phrase: str) -> list[str]:
-    return next((values for pattern, values in table(name) if pattern.fullmatch(phrase)), [])
+    return next((values for each, values in table(name) if each.fullmatch(phrase)), [])
 
 
 @cache
@@ -51,5 +49,10 @@ def verb(word: str) -> str | None:
     return _plain_forms().get(word.lower())
 
 
+@cache
 def pattern(source: str) -> re.Pattern[str]:
+    """A regex that ignores case, with each `<NAME>` filled in from `parts.txt`."""
+    for line in reversed(_lines("parts")):
+        name, _, part = line.partition(" = ")
+        source = source.replace(f"<{name}>", part)
     return re.compile(source, re.IGNORECASE)

@@ -1,11 +1,13 @@
 """Passing hooks to the rules and tasks. Until something has been taught, a tool call costs one `stat`."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..hermes import Hermes, is_unattended
 from ..job import Call, Finding, Job, Stop, Turn
+from .place import Homes
 
 if TYPE_CHECKING:
     from ...corrections.store import Store
@@ -19,16 +21,16 @@ class Corrections(Job):
     def __init__(self, hermes: Hermes, post_message: Callable[[str], object] | None) -> None:
         super().__init__(hermes)
         self._post_message = post_message
+        self._homes = Homes(hermes)
         self._stores: dict[tuple[object, str], Store] = {}
         self._sessions: dict[tuple[object, str, str], Session] = {}
         self._refused_cards: set[str] = set()
         self._lock = threading.Lock()
 
     def session(self, session_id: str, *, even_if_empty: bool = False) -> "Session | None":
-        root = self.hermes.store()
-        if not even_if_empty and not (root / "corrections").exists():
+        if not (home := self._homes.of(session_id, even_if_empty=even_if_empty)):
             return None
-        profile = self.hermes.profile()
+        root, profile = home
         if session := self._sessions.get((root, profile, session_id)):
             return session
         from ...corrections.store import Store
@@ -42,6 +44,7 @@ class Corrections(Job):
             return self._sessions.setdefault((root, profile, session_id), session)
 
     def context(self, turn: Turn) -> str | None:
+        self._homes.forget()
         from_person = not is_unattended() and turn.platform not in _NOT_A_PERSON
         session = self.session(turn.session_id, even_if_empty=from_person and _may_correct(turn.message))
         return session.context(turn, from_person=from_person) if session else None
@@ -85,22 +88,10 @@ class Corrections(Job):
 
 
 def _may_correct(message: str) -> bool:
-    """Cheap enough for every turn; `noticing` decides."""
-    start = message[:4000].lower()
-    cues = (
-        "never",
-        "always",
-        "don",
-        "not",
-        "stop",
-        "no",
-        "ask",
-        "instead",
-        "rather",
-        "now on",
-        "forward",
-        "limits",
-        "check with",
-        "told",
-    )
-    return any(cue in start for cue in cues)
+    """Most messages hold none of these words, and then nothing is imported."""
+    cues = "never|always|don|not|stop|no[ ,.!]|ask|instead|rather|now on|forward|limits|check with|told"
+    if not re.search(cues, message[:4000].lower()):
+        return False
+    from ...corrections.noticing import own_words
+
+    return bool(own_words(message))

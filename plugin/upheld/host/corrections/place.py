@@ -1,5 +1,6 @@
 """Where a session's commands run, and what is checked out there. Git itself is never started."""
 
+import os
 import re
 import sys
 from contextlib import suppress
@@ -10,6 +11,27 @@ from ..hermes import Hermes
 
 if TYPE_CHECKING:
     from ...corrections.matching import Checkout, Place
+
+
+class Homes:
+    """Each session's data folder and profile. Asking Hermes for them costs more than a decision."""
+
+    def __init__(self, hermes: Hermes) -> None:
+        self._hermes = hermes
+        self._known: dict[str, tuple[Path, str, str]] = {}
+
+    def of(self, session_id: str, *, even_if_empty: bool = False) -> tuple[Path, str] | None:
+        """None while no profile has a rule or a task."""
+        if not (known := self._known.get(session_id)):
+            root = self._hermes.store()
+            known = (root, self._hermes.profile(), str(root / "corrections"))
+            if session_id:
+                self._known[session_id] = known
+        return known[:2] if even_if_empty or os.access(known[2], os.F_OK) else None
+
+    def forget(self) -> None:
+        """At the start of a turn, so that the table stays small."""
+        self._known = {}
 
 
 def shell_folder(hermes: Hermes, session_id: str) -> str | None:
@@ -33,7 +55,7 @@ def place(hermes: Hermes, session_id: str) -> "Place":
         start = hermes.cwd()
         return str(repository(start) or start) if start else None
 
-    return Place(shell_folder(hermes, session_id), str(Path.home()), checkout, root)
+    return Place(shell_folder(hermes, session_id), os.path.expanduser("~"), checkout, root)  # noqa: PTH111 - quicker
 
 
 def repository(folder: Path) -> Path | None:
