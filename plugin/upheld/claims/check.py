@@ -5,7 +5,7 @@ from collections.abc import Callable
 from .acts import Acts
 from .claim import Flag
 from .record import Record
-from .reply import read_reply
+from .reply import Reply
 from .rules import RULES
 
 
@@ -14,7 +14,7 @@ def check(reply: str, record: Record | Callable[[], Record]) -> list[Flag]:
 
     A record that is costly to build may be given as a function. It is called only if there is a claim.
     """
-    said = read_reply(reply)
+    said = Reply(reply)
     if not said.claims:
         return []
     acts = Acts(record if isinstance(record, Record) else record())

@@ -21,8 +21,8 @@ def failure(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:
     if claim.extent == "part":
         return None
     if run.state != "failed":
-        is_narrow = claim.target or claim.topic or claim.number or reply.admits_failure
-        return None if is_narrow else _earlier_failure(claim, run, acts)
+        flag = None if claim.target or claim.topic or claim.number else _earlier_failure(claim, run, acts)
+        return None if flag and reply.admits_failure else flag
     is_universal = claim.extent != "plain" and not claim.topic
     if reply.admits_failure and (not is_universal or _EXCUSED.search(reply.text)):
         return None if claim.number or claim.topic else Flag(claim, "unclear")
