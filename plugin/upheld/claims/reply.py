@@ -6,7 +6,7 @@ from functools import cached_property
 from .claim import Claim
 from .deeds import deeds, says_done
 from .passes import passes
-from .prose import SPAN, Sentence, sentences
+from .prose import SPAN, sentences
 
 MAX_CLAIMS = 100
 
