@@ -65,4 +65,4 @@ def test_evaluate_and_install_work(route, tmp_path):
         run(hermes, "precedent", "add", "--question", "Which ink?", "--ruling", "Black.", **at_home)
         == "P-1\n"
     )
-    assert (home.root / "plugins" / "upheld" / "dashboard" / "dist" / "index.js").is_file()
+    assert (home.root / "plugins" / "upheld" / "dashboard" / "index.js").is_file()

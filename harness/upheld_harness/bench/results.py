@@ -12,7 +12,7 @@ from ..console import note, table
 from ..errors import InputError
 from .measure import Measurement
 
-BENCHMARKS = ("matcher", "guards", "claims", "clients", "backtest", "dashboard")
+BENCHMARKS = ("matcher", "guards", "claims", "clients", "backtest", "dashboard", "overhead")
 
 
 class _Result(BaseModel):

@@ -51,6 +51,7 @@ def enables(config: object, plugin: str) -> bool:
 class Hermes:
     def __init__(self, ctx: Any) -> None:
         self._ctx = ctx
+        self._stores: dict[tuple[str | None, ...], Path] = {}
 
     def root(self) -> Path:
         """The folder that holds the boards, which all profiles share."""
@@ -66,7 +67,11 @@ class Hermes:
         return Path(import_module("hermes_constants").get_hermes_home())
 
     def store(self) -> Path:
-        return self.root() / "plugin-data" / PLUGIN
+        # Hermes resolves several paths to find its root, too slowly for every tool call.
+        key = tuple(map(os.environ.get, ("HERMES_KANBAN_HOME", "HERMES_HOME", "HOME")))
+        if key not in self._stores:
+            self._stores[key] = self.root() / "plugin-data" / PLUGIN
+        return self._stores[key]
 
     def profile(self) -> str:
         return str(self._ctx.profile_name)

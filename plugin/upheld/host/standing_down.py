@@ -49,4 +49,4 @@ class CommandsOnly:
     def register_tool(self, *_: Any, **__: Any) -> None:
         pass
 
-    register_skill = register_tool
+    register_skill = register_hook = register_tool
