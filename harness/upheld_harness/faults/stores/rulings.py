@@ -113,7 +113,7 @@ class ImportedRulings(Store):
         yield from (Ack(f"{board.name} {card}") for card in ("t_1", "t_2"))
 
     def read(self, root: Path) -> Reading:
-        facts = []
+        facts: list[str] = []
         for board in _boards(root, "old-*"):
             import_progress(board).read()
             facts += _facts(board)
