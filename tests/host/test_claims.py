@@ -179,7 +179,7 @@ def test_a_damaged_record_flags_nothing_and_doctor_names_it(annotating):
     say(annotating)
     [path] = (store(annotating) / "claims" / "sessions").glob("*.json")
     path.write_text("{")
-    [finding] = job.Claims(Hermes(annotating), annotating).findings()
+    [finding] = job.Claims(Hermes(annotating)).findings()
     assert str(path) in finding.message
     annotating.start()
     ask(annotating)

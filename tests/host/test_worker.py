@@ -189,6 +189,7 @@ def test_store_protection_fails_closed_and_only_for_tools_that_can_write(worker)
     assert "error" in worker.call("write_file", path=str(log), content="")
     assert "error" not in worker.call("terminal", command="cat > notes <<EOF\nit's fine\nEOF")
     worker.settings = {"guard": "loose"}
+    worker.start()
     assert "`rulings.guard`" in worker.call("terminal", command="ls")["error"]
     assert "error" not in worker.call("read_file", path="notes")
     assert worker.precedent("add", "--question", "q", "--ruling", "r").code == 2

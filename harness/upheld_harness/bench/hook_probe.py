@@ -26,6 +26,7 @@ _CALLS = (
 def load() -> tuple[Any, dict[str, float]]:
     started = time.perf_counter()
     plugins = import_module("hermes_cli.plugins")
+    import_module("hermes_cli.commands")  # Every chat and worker loads it; so does the first slash command.
     import_module("hermes_cli.config").load_config_readonly()
     load_plugin, ours = plugins.PluginManager._load_plugin, []
 

@@ -4,23 +4,27 @@ Each job has a package here, whose `register` adds its commands and tools and re
 runs in the dispatcher and in every command, so a package imports its job's code only on first use.
 """
 
+import inspect
 import logging
 from importlib import import_module
 from typing import Any
 
 from ..jobs import JOBS, REPLACES
+from .claims import holds_stream
 from .commands import register_commands
 from .hermes import Hermes
 from .hooks import HOOKS, MIDDLEWARE, Hooks
 from .job import Job
 from .protection import Protection
+from .stream import LateFooter
 
 __all__ = ["register"]
 
 
 def register(ctx: Any) -> None:
     hermes = Hermes(ctx)
-    jobs: list[Job] = [Protection(hermes)]
+    late_footer = LateFooter(hermes)
+    jobs: list[Job] = [Protection(hermes), late_footer]
     for name in JOBS:
         try:
             jobs += _start(name, ctx, hermes)
@@ -28,10 +32,19 @@ def register(ctx: Any) -> None:
             logging.getLogger(__name__).exception("upheld: the job %s could not start", name)
     hooks = Hooks(jobs)
     for name in HOOKS:
-        ctx.register_hook(name, getattr(hooks, name))
+        if name != "transform_llm_output":
+            ctx.register_hook(name, getattr(hooks, name))
+        elif _can_hold_stream(ctx) and holds_stream(hermes):
+            ctx.register_hook(name, hooks.transform_llm_output, hold_stream=True)
+        else:
+            ctx.register_hook(name, late_footer.around(hooks.transform_llm_output))
     for name in MIDDLEWARE:
         ctx.register_middleware(name, getattr(hooks, name))
     register_commands(ctx, hermes, jobs)
+
+
+def _can_hold_stream(ctx: Any) -> bool:
+    return "hold_stream" in inspect.signature(ctx.register_hook).parameters
 
 
 def _start(name: str, ctx: Any, hermes: Hermes) -> list[Job]:

@@ -3,11 +3,15 @@
 import logging
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..text import MARK
 from .corrections.place import Homes, shell_folder
 from .hermes import Hermes, is_unattended
 from .job import Call, Job, Stop, Turn
+
+if TYPE_CHECKING:
+    from ..rulings.settings import Settings
 
 logger = logging.getLogger(__name__)
 
@@ -16,9 +20,11 @@ class Protection(Job):
     def __init__(self, hermes: Hermes) -> None:
         super().__init__(hermes)
         self._homes = Homes(hermes)
+        self._settings: Settings | None = None
 
     def context(self, turn: Turn) -> None:
         self._homes.forget()
+        self._settings = None
 
     def stop(self, call: Call, *, always: bool = False) -> Stop | None:
         """A chat has nothing to protect until a rule or a task exists. `always` is for the first task."""
@@ -41,28 +47,27 @@ class Protection(Job):
         from ..protection import is_harmless, refusal, rules_refusal
 
         folder = shell_folder(self.hermes, call.session_id)
-        if not unattended and is_harmless(call.tool, call.args, folder):
+        settings = self._worker_settings() if unattended else None
+        if settings and settings.enabled and "guard" in settings.invalid:
+            return f"Refused because {settings.invalid['guard']}. Tell the person with kanban_block."
+        if is_harmless(call.tool, call.args, folder):
             return None
         store, cwd, home = self.hermes.store(), Path(folder) if folder else None, Path.home()
-        if unattended:
-            from ..rulings.settings import Settings
-
-            settings = Settings.parse(self.hermes.settings("rulings"))
-            if settings.enabled and "guard" in settings.invalid:
-                return f"Refused because {settings.invalid['guard']}. Tell the person with kanban_block."
-            if settings.enabled:
-                strict = settings.guard == "strict"
-                return refusal(
-                    call.tool,
-                    call.args,
-                    store=store,
-                    cwd=cwd,
-                    home=home,
-                    env=os.environ,
-                    refuse_opaque=strict,
-                )
+        if settings and settings.enabled:
+            strict = settings.guard == "strict"
+            return refusal(
+                call.tool, call.args, store=store, cwd=cwd, home=home, env=os.environ, refuse_opaque=strict
+            )
         why = rules_refusal(call.tool, call.args, store=store, cwd=cwd, home=home, env=os.environ)
         return why if why and self._has_corrections() else None
+
+    def _worker_settings(self) -> "Settings":
+        """Read once a turn. That is quicker, and a worker that edits its config gains nothing by it."""
+        if self._settings is None:
+            from ..rulings.settings import Settings
+
+            self._settings = Settings.parse(self.hermes.settings("rulings"))
+        return self._settings
 
     def _has_corrections(self) -> bool:
         from ..corrections.settings import Settings

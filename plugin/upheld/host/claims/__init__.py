@@ -10,7 +10,7 @@ __all__ = ["holds_stream", "register"]
 
 
 def register(ctx: Any, hermes: Hermes) -> Job:
-    return Claims(hermes, ctx)
+    return Claims(hermes)
 
 
 def holds_stream(hermes: Hermes) -> bool:

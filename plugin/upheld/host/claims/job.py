@@ -21,9 +21,8 @@ _Answer = TypeVar("_Answer")
 
 
 class Claims(Job):
-    def __init__(self, hermes: Hermes, ctx: Any) -> None:
+    def __init__(self, hermes: Hermes) -> None:
         super().__init__(hermes)
-        self._ctx = ctx
         self._sessions: dict[str, Session | None] = {}
         """None for a subagent, and while the job is off."""
         self._lock = threading.Lock()
@@ -91,7 +90,7 @@ class Claims(Job):
     def footer(self, session_id: str, platform: str, reply: str) -> Iterable[str] | None:
         if platform == "subagent" or worker_task():  # No person reads these replies.
             return None
-        return self._ask(session_id, lambda session: session.finish(reply, platform, self._ctx))
+        return self._ask(session_id, lambda session: session.finish(reply))
 
     def end(self, session_id: str, platform: str) -> None:
         if self._sessions.get(session_id):

@@ -13,7 +13,6 @@ from ...storage import StoreError
 from ..hermes import Hermes, worker_task
 from ..job import Call, Turn
 from .card import Card
-from .stream import LateFooter, hides_footer
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +26,6 @@ class Session:
         self.card = Card(hermes)
         self._hermes = hermes
         self._stored = StoredRecord(hermes.store(), key)
-        self._late_footer = LateFooter()
         self._changed = False
         self._record, self._untold = self._load()
         if continues and not self._record.steps():
@@ -35,7 +33,6 @@ class Session:
 
     def begin(self, turn: Turn) -> str | None:
         """Start a turn, and return the note about the last reply, if one is due."""
-        self._late_footer.show()
         if self._is_behind(turn.history):
             self._record, self._untold = self._load()  # Another process may have had the session.
             if self._is_behind(turn.history):
@@ -66,7 +63,7 @@ class Session:
             FlagLog(self._hermes.store()).add(flags, surface)
         return shown(flags)
 
-    def finish(self, reply: str, platform: str, ctx: Any) -> list[str]:
+    def finish(self, reply: str) -> list[str]:
         """Check the turn's final reply, and return the lines for its footer."""
         from ...claims.messages import lines
 
@@ -76,14 +73,9 @@ class Session:
         finally:
             self._changed = True
             self.save()
-        if self.mode == "observe":
-            return []
-        if self._untold and hides_footer(ctx, platform):
-            self._late_footer.schedule(self._untold)
-        return self._untold
+        return [] if self.mode == "observe" else self._untold
 
     def close(self) -> None:
-        self._late_footer.show()
         self.card.restore()
         if not worker_task():  # A card's next worker is a new session.
             self.save()
