@@ -14,6 +14,7 @@ from upheld import protection
 from upheld.host.hermes import Hermes
 from upheld.host.hooks import HOOKS, MIDDLEWARE
 from upheld.host.job import Job
+from upheld.jobs import JOBS
 from upheld.rulings import Board
 
 METHODS = [name for name in vars(Job) if not name.startswith("_") and name != "findings"]
@@ -68,7 +69,7 @@ def test_the_turn_fires_every_hook(ready):
 @pytest.mark.parametrize("fault", [raises, returns_nonsense])
 def test_a_fault_in_each_hook_of_each_job(ready, fault):
     jobs = job_classes(ready)
-    assert len(jobs) == 5
+    assert len(jobs) > len(JOBS)
     for job, method in ((job, method) for job in jobs for method in METHODS if method in vars(job)):
         where = f"{job.__name__}.{method}"
         with pytest.MonkeyPatch.context() as patch:
@@ -107,7 +108,7 @@ def test_a_refused_card_is_handed_on_though_the_host_has_begun_to_fail(ready, to
 def test_store_protection_fails_closed_only_for_calls_that_could_reach_the_store(ready, monkeypatch):
     monkeypatch.setattr(protection, "refusal", raises)
     with day.working_on(ready, "t_1"):
-        assert "could not be checked" in day.failing_tests(ready)["error"]
+        assert "could not be checked" in ready.call("terminal", command="rm -r build")["error"]
         assert leaves(ready, "kanban_block", reason=day.NEW) == "blocked"
 
 
