@@ -15,7 +15,7 @@ from .pages import README, figure_is_current, marked_tables, read_page, wanted_p
 from .rerun import corpus_file, rerun
 from .tables import TABLES
 
-_IN_README = ("heldout", "guards", "claims", "clients", "scenarios")
+_IN_README = ("heldout", "guards", "claims", "clients", "scenarios", "faults")
 
 
 def find_drift(project: Path) -> list[str]:

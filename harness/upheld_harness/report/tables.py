@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from .. import labelled
+from .. import faults, labelled
 from ..bench import results_table
 from ..compare import Side, compare_runs
 from ..console import table
@@ -140,6 +140,7 @@ TABLES = {
     "dev-misses": Table(_misses, ("dev",)),
     "public": Table(_public, ("public",)),
     "scenarios": Table(lambda evidence: summary_table(evidence.run("scenarios")), ("scenarios",)),
+    "faults": Table(lambda evidence: faults.summary(evidence.run("faults")), ("faults",)),
     "speed": Table(lambda evidence: results_table(evidence.speed()), ()),
 }
 
