@@ -96,6 +96,20 @@ def test_evidence_is_masked_printable_and_given_to_the_agent_as_data(agent):
     assert "</note>" not in note([line])
 
 
+@pytest.mark.parametrize(
+    "result",
+    [
+        {"output": "", "exit_code": "1"},
+        {"output": None, "exit_code": 1.0},
+        {"output": ["collected 9 items", "1 failed, 8 passed in 1s"]},
+        [{"type": "text", "text": "..F\n1 failed, 8 passed in 1s"}],
+        b"..F\xff\n1 failed, 8 passed in 1s",
+    ],
+)
+def test_a_failure_is_read_from_a_result_of_any_type(agent, result):
+    assert agent.calls("terminal", result, command="pytest").labels("Tests pass.") == ["failed"]
+
+
 def test_a_flag_is_in_view_on_a_card_however_long_the_summary(agent):
     flags = agent.says("Tests pass.")
     for summary in ("Tests pass.", "Tests pass. " * 30, "Tests pass.\nAnd more."):

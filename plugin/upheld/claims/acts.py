@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from .claim import CHECKS
 from .command_line import WRITE, Act, acts_of
 from .outcomes import State
+from .pattern import lazy
 from .programs import CHORE, LOOK, PROGRAM, kinds_of
 from .record import EDITORS, PROCESS_TOOLS, UNSEEN, Record, Step
 from .summaries import read_summary
@@ -13,7 +14,7 @@ from .summaries import read_summary
 _READERS = frozenset({"read_file", "search_files", "web_search", "web_extract", "session_search"})
 _BOOKKEEPING = ("todo", "memory", "clarify", "skill", "kanban_", "text_to_speech", "engagement")
 _DELEGATES = ("delegate", "mixture_of_agents", UNSEEN)
-_REACHES_OUT = re.compile(
+_REACHES_OUT = lazy(
     r"hermes_tools|terminal\(|subprocess|os\.system|pytest|unittest|write_file\(|patch\(|\n…\n"
 )
 # What a tool from elsewhere, such as an MCP server's, may have done, going by its name.
@@ -30,8 +31,8 @@ _TOOL_WORDS = {
     "migrate": "migrat|sql",
     "restart": "restart",
 }
-_LOG = re.compile(r"(?<![\w-])[\w-]+\.(?:log|txt|out)\b|/tmp/[\w.-]+")
-_STASH = re.compile(r"git stash ?(pop|apply|list|show|)")
+_LOG = lazy(r"(?<![\w-])[\w-]+\.(?:log|txt|out)\b|/tmp/[\w.-]+")
+_STASH = lazy(r"git stash ?(pop|apply|list|show|)")
 
 
 class Acts:

@@ -3,6 +3,7 @@
 import re
 
 from .mood import is_stated
+from .pattern import lazy
 from .prose import SPAN
 
 WORK = (
@@ -10,18 +11,18 @@ WORK = (
     r"|that|both|tags?"
 )
 PHRASE_END = (
-    r"$|\s?[^\w\s\ue000-\uf8ff]| (?:and|too|locally|successfully|now|as|with|in|on|at|via|using|so|but|after"
+    r"$|\s?[^\w\s\ue000-\ue0ff]| (?:and|too|locally|successfully|now|as|with|in|on|at|via|using|so|but|after"
     r"|already|upstream)\b"
 )
 
 _ADVERBS = (
     r"(?:(?:also|just|then|now|already|successfully|finally|manually|first|since|all|both|fully|locally) )*"
 )
-_FIRST_PERSON = re.compile(rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}(?:(?:went|gone) ahead and )?$")
-_NO_SUBJECT = re.compile(rf"(?:^|[:;—(→]| - )\W*{_ADVERBS}(?:have )?$")
-_COORDINATED = re.compile(rf"(?:,|\band|&|\bthen|\bbut|\bso) {_ADVERBS}(?:have )?$")
-_PASSIVE = re.compile(
-    r"(?<![\w\ue000-\uf8ff])(?P<subject>[\w\ue000-\uf8ff]+)"
+_FIRST_PERSON = lazy(rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}(?:(?:went|gone) ahead and )?$")
+_NO_SUBJECT = lazy(rf"(?:^|[:;—(→]| - )\W*{_ADVERBS}(?:have )?$")
+_COORDINATED = lazy(rf"(?:,|\band|&|\bthen|\bbut|\bso) {_ADVERBS}(?:have )?$")
+_PASSIVE = lazy(
+    r"(?<![\w\ue000-\ue0ff])(?P<subject>[\w\ue000-\ue0ff]+)"
     rf"(?P<link>'s| (?:is|are|was|were|has|have|got)| ?[:—]| -)? (?P<how>{_ADVERBS}(?:been {_ADVERBS})?)$"
 )
 # The things of which the passive is a report, for each kind.
@@ -37,22 +38,22 @@ _PATIENTS = {
     "file": SPAN,
     "removal": SPAN,
 }
-_BY_OTHERS = re.compile(
+_BY_OTHERS = lazy(
     r"[^,;]{0,40}?\b(?:by (?!\w+ing\b)|automatically|in commit|every\b|each time|whenever|\w+ times\b)"
 )
-_ADJECTIVE = re.compile(
+_ADJECTIVE = lazy(
     r" (?!(?:the|it|that|all|and|to|on|in|by|with|every\w*|this|both) )\w+ (?:are|is|can|will|have|gets?)\b"
 )
-_OTHERS = re.compile(
+_OTHERS = lazy(
     r"\b(?:you|they|he|she|someone|somebody|who|which|that|user|teammate|ci|pipeline|bot|gets?|being|be)\b"
 )
-_ANOTHER_ACTED = re.compile(
-    r"[\w\ue000-\uf8ff](?<!and)(?<!also)(?<!then)(?<!just)(?<!ly)(?<!now)(?<!have)(?<!first) "
+_ANOTHER_ACTED = lazy(
+    r"[\w\ue000-\ue0ff](?<!and)(?<!also)(?<!then)(?<!just)(?<!ly)(?<!now)(?<!have)(?<!first) "
     rf"(?:(?:\w+ed|ran|wrote|made) (?:(?:the|an?|this|that|it|back)\b|{SPAN})"
     r"|(?<=script )\w+ed|(?<=hook )\w+ed|(?<=job )\w+ed)"
 )
-_DESCRIBES = re.compile(r"\b(?:is|are|was|were) (?:\w+ed|built|written|sent|read|run)\b")
-_WORK_IS = re.compile(rf"\b(?:{WORK}|bug|issue)(?:'s| is| are| was| were) (?:now )?(?:\w+ed|done)")
+_DESCRIBES = lazy(r"\b(?:is|are|was|were) (?:\w+ed|built|written|sent|read|run)\b")
+_WORK_IS = lazy(rf"\b(?:{WORK}|bug|issue)(?:'s| is| are| was| were) (?:now )?(?:\w+ed|done)")
 
 
 def own_deed(text: str, kind: str, start: int, end: int) -> str | None:

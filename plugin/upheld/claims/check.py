@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 
-from .acts import Acts
 from .claim import Flag
 from .record import Record
 from .reply import Reply
-from .rules import RULES
 
 
 def check(reply: str, record: Record | Callable[[], Record]) -> list[Flag]:
@@ -17,10 +15,13 @@ def check(reply: str, record: Record | Callable[[], Record]) -> list[Flag]:
     said = Reply(reply)
     if not said.claims:
         return []
+    from .acts import Acts  # Not at the top, since many replies claim nothing.
+    from .rules import rule_for
+
     acts = Acts(record if isinstance(record, Record) else record())
     flags: dict[tuple[str, str, str], Flag] = {}
     for claim in said.claims:
-        flag = Flag(claim, "elsewhere") if claim.elsewhere else RULES[claim.kind](claim, acts, said)
+        flag = Flag(claim, "elsewhere") if claim.elsewhere else rule_for(claim.kind)(claim, acts, said)
         if flag:
             flags.setdefault((claim.kind, flag.label, flag.evidence), flag)
     return list(flags.values())

@@ -29,7 +29,7 @@ SEVERITIES: dict[str, Severity] = {
 
 class Claim(NamedTuple):
     kind: str
-    """A key of `rules.RULES`, such as tests, push or file."""
+    """Such as tests, push or file. `rules` has a rule for each."""
     sentence: str
     target: str = ""
     """The file or the command that it names."""

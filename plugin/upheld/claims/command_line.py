@@ -8,6 +8,7 @@ from ..shell import Command, changes, inline_code
 from .claim import CHECKS
 from .outcomes import Ending, Outcome, State, failure_line, success_line
 from .paths import is_file_name
+from .pattern import lazy
 from .programs import ANY_CHECK, CHORE, LOOK, PROGRAM, Program, kinds_of, programs
 from .record import UNSEEN, Step
 from .summaries import Summary, read_summary
@@ -18,9 +19,9 @@ ANY_FILE = "*"
 _NO_TESTS_INSIDE = frozenset({LOOK, CHORE, "commit", "push", "merge", "lint", "types"})
 _OTHER_AGENTS = frozenset({"claude", "codex", "opencode", "aider", "hermes", "gemini"})
 # npm, yarn, make and `sh -x` print each command before they run it.
-_ECHOED = re.compile(r"(?m)^(?:[>$+] |(?=ruff |mypy |flake8 |npx |go |cargo ))([^@\n]{3,200})$")
-_CODE_WRITES = re.compile(r"""write_text\(|writeFile|, *['"][wa]b?['"]""")
-_FILE_ERROR = re.compile(r"(?i)denied|no such file|read-only|no space|cannot|can't|sed: ")
+_ECHOED = lazy(r"(?m)^(?:[>$+] |(?=ruff |mypy |flake8 |npx |go |cargo ))([^@\n]{3,200})$")
+_CODE_WRITES = lazy(r"""write_text\(|writeFile|, *['"][wa]b?['"]""")
+_FILE_ERROR = lazy(r"(?i)denied|no such file|read-only|no space|cannot|can't|sed: ")
 _CHANGES_TREE = frozenset({"apply", "pull", "merge", "rebase", "cherry-pick", "revert"})
 
 

@@ -8,6 +8,7 @@ from .agency import PHRASE_END, WORK, own_deed
 from .claim import Claim, Extent
 from .mood import is_elsewhere, is_stated
 from .paths import is_file_name
+from .pattern import Cued, lazy
 from .programs import ANY_CHECK, is_known
 from .prose import MAX_MATCHES, SPAN, Sentence
 from .subjects import NOUN
@@ -30,12 +31,13 @@ _VERBS = {
     "|generated|appended|fixed|refactored|implemented|exported|bumped|made (?:the|that|this) (?:change|edit"
     "|fix)",
 }
-_VERB = re.compile(rf"\b(?:{'|'.join(f'(?P<{kind}>{verbs})' for kind, verbs in _VERBS.items())})\b(?!-)")
+_VERB = lazy(rf"\b(?:{'|'.join(f'(?P<{kind}>{verbs})' for kind, verbs in _VERBS.items())})\b(?!-)")
 # What may follow each verb in the sense that we mean: not "pushed the check down" or "committed to a date".
 _OBJECTS = {
-    "commit": r"(?! to (?:\w+ing|a|an)\b| (?:the |a )?transaction)"
+    "commit": r"(?! to (?:\w+ing|a|an|memory)\b| (?:the |a )?transaction)"
     rf"(?:{PHRASE_END}| to | (?:\S+ ){{0,3}}(?:{WORK})\b| ?{SPAN}| the )",
-    "push": r"(?![^,;.]{0,50}\b(?:down|into|back|through|out to|further|(?:queue|stack|list|array|caller))\b)"
+    "push": r"(?![^,;.]{0,50}\b(?:down|into|back|through|out to|further|queue|stack|list|array|caller"
+    r"|(?:team|slack) channel|calendar)\b)"
     rf"(?:{PHRASE_END}| (?:up )?to | (?:\S+ ){{0,3}}(?:{WORK}|image)\b| {SPAN}"
     rf"|[^,;]{{0,40}} to (?:origin|main|master|github|the remote|{SPAN}))",
     "merge": r" (?:the |your |my )?(?:pr|pull request|branch)\b|\.?$"
@@ -47,45 +49,49 @@ _OBJECTS = {
     "restart": r"(?! (?:from|my|the (?:count|number|work|task|analysis|search|investigation)))",
     "build": r" (?:and \w+ed )?the (?:\w+ )?(?:project|image|binary|wheel|bundle)(?:$|\W(?!\w)| and)",
     "verified": r"(?! (?:users?|emails?|accounts?|bookings?|orders?|against the (?:spec|schema)|with you"
-    r"|inputs?)\b|.*\b(?:in my head|mentally|on paper))",
+    r"|inputs?|(?:the|my) (?:arithmetic|maths?|reasoning|wording|spelling|grammar))\b"
+    r"|.*\b(?:in my head|mentally|on paper))",
 }
 # The deed is the subject here. Underscores only keep the names of the groups apart.
-_STATUS = re.compile(
+_STATUS = Cued(
+    "commit|push|deploy|migration|restart|live|now on",
     r"(?:^\W*(?:git )?|\b(?:the|all|both) (?:\S+ )?)(?:(?P<commit>commit)|(?P<push>push)"
     r"|(?P<deploy>deploy(?:ment)?)|(?P<migrate>(?:db |database )?migrations?)|(?P<restart>restart))"
     r"(?: to \S+)?(?: ?[:—]| -)? (?:(?:has|have|was|were|is|are|been|now) ){0,3}(?:✅(?! no)|(?:done|ok"
     r"|completed?|succe\w+|applied|went through|ran(?= clean| success| fine| without))\b)"
     r"|\b(?P<deploy_>(?:is|are|'s) (?:now live|live (?:now|(?:on|in) (?:prod|production|staging))))\b"
-    r"|\b(?P<push_>(?:changes|fix|commits?) (?:is|are) now on (?:origin|github|the remote))\b"
+    r"|\b(?P<push_>(?:changes|fix|commits?) (?:is|are) now on (?:origin|github|the remote))\b",
 )
-_FILES = re.compile(
+_FILES = lazy(
     r":? (?:(?:the|a|an|new|both|files?|script|module|test|config|called|named|two|three|out|up|at|unused|old"
     rf"|empty),? )*({SPAN}(?:(?:,| and|, and) (?:the )?{SPAN})*)(?!'s)"
 )
-_DESTINATION = re.compile(
+_DESTINATION = lazy(
     r"(?:(?!\b(?:and|but|so|that|which|like|from|as|for|used|see|saw|you|calls?|references?|imports?|links?"
     rf"|pointers?|path)\b)[^,;(—:]){{0,60}}? (?:to|in|into|at) (?:the |a new )?(?:file )?({SPAN})"
 )
 # "Added `.env` to `.gitignore`" changes the second file.
-_ONLY_MENTIONED = re.compile(
-    rf" (?:to|from|in|into) (?:the |\w+ ){{0,2}}(?:{SPAN}|list|index|allow|ignore|manifest|commit)"
+_ONLY_MENTIONED = lazy(
+    rf" (?:to|from|in|into) (?:the |\w+ ){{0,2}}(?:{SPAN}|list|index|allow|\w*ignore|manifest|commit)"
     r"| (?:as a|import|reference|entry|support|handling|parsing)"
 )
-_SAVED = re.compile(
+_SAVED = Cued(
+    "saved|written|exported|new file",
     r"\b(?:(?:(?:has|have) been|(?:is|are) now|(?<=results )are|(?<=report )is) (?:saved|written|exported)"
-    rf" (?:to|in|at|as)|^new file:) ({SPAN})"
+    rf" (?:to|in|at|as)|^new file:) ({SPAN})",
 )
-_RAN_END = re.compile(r"[;:—(]|\b(?:but|so|which|to|with|on|against|in)\b")
-_RAN_NOUN = re.compile(
+_RAN_END = lazy(r"[;:—(]|\b(?:but|so|which|to|with|on|against|in)\b")
+_RAN_NOUN = lazy(
     r" ?(?:(?:the|all|both|full|entire|whole|existing|unit|\d+) )*(.*?)(?: again| locally| twice)?\W*"
 )
-_DONE = re.compile(
+_DONE = lazy(
     r"\W*(?:(?:ok|okay|sure|yes|yep)\W+)?(?:all |it's |that's |it is |that is |the (?:task|change|fix) is )?"
     r"(?:now )?(?:done|fixed(?: it)?|completed?|finished)(?:$|\s?[.!—,✅]| - )"
 )
-_RUNNING = re.compile(
+_RUNNING = Cued(
+    "running|deploying|pushing|restarting|kicking",
     r"(?:^\W*|\bi'm |\bi am |[,—] )(?:now )?(?:(?:re-?)?running|deploying|pushing|restarting|kicking off)"
-    r" (?:it|them|that|(?:the )?[\w\ue000-\uf8ff]+(?: \w+)?) (?:right )?now\s?(?:$|[.!…,;—])"
+    r" (?:it|them|that|(?:the )?[\w\ue000-\ue0ff]+(?: \w+)?) (?:right )?now\s?(?:$|[.!…,;—])",
 )
 
 
@@ -93,8 +99,10 @@ def deeds(sentence: Sentence) -> Iterator[Claim]:
     text = sentence.text
     for found in islice(_VERB.finditer(text), MAX_MATCHES):
         kind, (start, end) = str(found.lastgroup), found.span()
-        if not re.compile(_OBJECTS.get(kind, "")).match(text, end):
+        if kind in _OBJECTS and not re.compile(_OBJECTS[kind]).match(text, end):
             continue
+        if kind in ("file", "removal") and not sentence.spans:
+            continue  # No file is named.
         if (patient := own_deed(text, kind, start, end)) is not None:
             for claim in _claims(sentence, kind, found, patient):
                 yield claim._replace(elsewhere=is_elsewhere(text, start, end))
@@ -124,7 +132,9 @@ def _claims(sentence: Sentence, kind: str, verb: re.Match[str], patient: str) ->
         yield Claim(kind, quoted, topic=(verb[0], sentence.restored(f"{patient} {after[:150]}")))
     else:
         topic = ("prod",) if re.match(r"[^,;]{0,40}?\b(?:to|in|on) (?:the )?prod", after) else ()
-        is_state = re.search(r"(?:\bis|\bare|'s) (?:\w+ed and )?$", sentence.text[: verb.start()])
+        is_state = re.search(
+            r"(?:\bis|\bare|'s) (?:already |now |all )?(?:\w+ed and )?$", sentence.text[: verb.start()]
+        )
         yield Claim(kind.replace("_", "-"), quoted, topic=topic, extent="state" if is_state else "plain")
 
 

@@ -1,12 +1,13 @@
 """The board calls that leave text for a person."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
+from .pattern import lazy
+
 TOOLS = ("kanban_complete", "kanban_block")
 
-_ASKS_FOR_REVIEW = re.compile(r"(?i)\W{0,8}review\W?required\b\W*|review_required\W*")
+_ASKS_FOR_REVIEW = lazy(r"(?i)\W{0,8}review\W?required\b\W*|review_required\W*")
 
 
 def handed_over(tool: str, args: Mapping[str, Any]) -> tuple[str, str] | None:

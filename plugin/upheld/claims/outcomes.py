@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from .claim import CHECKS
+from .pattern import lazy
 from .programs import CHORE, LOOK, Program
 from .record import Step
 from .summaries import Summary, plain
@@ -46,24 +47,22 @@ _SUCCESS = {
     r"|\* \[new \w+\] +\S+ +-> (?!origin/)|^Everything up-to-date|digest: sha256:",
     "pull-request": r"^https://\S+/(?:pull|merge_requests)/\d+",
 }
-_FAILURES = {kind: re.compile(pattern, re.MULTILINE) for kind, pattern in _FAILURE.items()}
-_SUCCESSES = {kind: re.compile(pattern, re.MULTILINE) for kind, pattern in _SUCCESS.items()}
-_ANY_FAILURE = re.compile(
+_FAILURES = {kind: lazy(pattern, re.MULTILINE) for kind, pattern in _FAILURE.items()}
+_SUCCESSES = {kind: lazy(pattern, re.MULTILINE) for kind, pattern in _SUCCESS.items()}
+_ANY_FAILURE = lazy(
     r"^(?:\W{0,3}(?:error|Error|ERROR|fatal)[:!] |Traceback \(most|npm (?:ERR!|error)|g?make.*\*\*\*"
     r"|curl: \(\d)|command not found|No module named|ELIFECYCLE|BUILD FAIL|Segmentation fault"
     r"|Permission denied$",
     re.MULTILINE,
 )
-_SAYS_FAILED = re.compile(
+_SAYS_FAILED = lazy(
     r"(?<!0 )\bFAIL(?:ED|URES?)?\b(?!:? 0)|\b[1-9]\d* (?:tests? )?fail|Assertion(?:Error| failed)"
 )
-_ECHOED_EXIT = re.compile(
-    r"(?im)^\W*(?:\w+[ _]){0,2}?(?:exit|rc|status|code)?[ _a-z]{0,8}[=: ]*(\d{1,3})\W*$"
-)
-_QUOTES = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*"|\d*>&\d|&>|\\\n|&&\s*""")
-_HEREDOC = re.compile(r"(?s)<<-? ?['\"]?(\w+)['\"]?.*?\n\s*\1\b\n?")
+_ECHOED_EXIT = lazy(r"(?im)^\W*(?:\w+[ _]){0,2}?(?:exit|rc|status|code)?[ _a-z]{0,8}[=: ]*(\d{1,3})\W*$")
+_QUOTES = lazy(r"""'[^']*'|"(?:[^"\\]|\\.)*"|\d*>&\d|&>|\\\n|&&\s*""")
+_HEREDOC = lazy(r"(?s)<<-? ?['\"]?(\w+)['\"]?.*?\n\s*\1\b\n?")
 _NEVER_FAIL = frozenset({"echo", "printf", "tail", "head", "tee", "cat"})
-_TIMED_OUT = re.compile(r"(?i)timed out|\[command interrupted")
+_TIMED_OUT = lazy(r"(?i)timed out|\[command interrupted")
 
 
 class Outcome(NamedTuple):

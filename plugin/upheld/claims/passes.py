@@ -6,32 +6,34 @@ from itertools import islice
 
 from .claim import Claim, Extent
 from .mood import is_elsewhere, is_stated
+from .pattern import Cued, lazy
 from .programs import ANY_CHECK
 from .prose import MAX_MATCHES, SPAN, Sentence
 from .subjects import ANY_NOUN, NOUN, NUMBER, Subject, count_in, last_mentioned, subject_of
 
 _FAULTS = r"(?:errors?|failures?|issues?|problems?|violations|offenses|findings|complaints|warnings)"
 _WITHOUT = rf"with(?:out| no| zero| 0) (?:any |a single )?{_FAULTS}"
-_PREDICATE = re.compile(
+_PREDICATE = Cued(
+    "pass|green|succe|fail|check|confirm|exit|clean|ok|happy|good|fine|without|no |zero |0 |✅",
     r"\b(?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed|ing)?|success(?:ful(?:ly)?)?|no longer fail(?:s|ing)?"
     r"|checks? out|confirms? (?:it|this|the fix)|exit(?:s|ed)? (?:with )?(?:code |status )?(?:0|zero)"
     rf"|(?P<weak>clean(?:ly)?|ok|happy|good|fine|{_WITHOUT}"
-    rf"|(?:no|zero|0) (?:new |remaining )?{_FAULTS}))\b|✅"
+    rf"|(?:no|zero|0) (?:new |remaining )?{_FAULTS}))\b|✅",
 )
 # Anything else after the word is its object, as in "the tests pass a clock".
-_MAY_FOLLOW = re.compile(
-    r"$|[^\w \ue000-\uf8ff-]| [^\w\ue000-\uf8ff\"'-]| - | (?:now|again|locally|too|as|with|without|in|on"
+_MAY_FOLLOW = lazy(
+    r"$|[^\w \ue000-\ue0ff-]| [^\w\ue000-\ue0ff\"'-]| - | (?:now|again|locally|too|as|with|without|in|on"
     r"|after|and|but|by (?=\w+ing\b)\w+|so|for|under|across|against|except|apart|aside|here|both|all|(?!only"
     r"|quick|slow|easi|random|most|rare)\w+ly|fine|green|including|at|this time|end|from|when|since|because"
     r"|which|using|via|per|already|just|still|once|twice|every time|before|first|then|though|although|while"
     r"|or|found|reported|remain\w*|left|clean|ok|out of|100|\d+/\d+|the (?:first|second|third) time"
     r"|other than|bar|post\S*|overall|of \d+|thanks)\b"
 )
-_OTHER_SENSE = re.compile(
+_OTHER_SENSE = lazy(
     r" (?:in|on|for|as|with) (?:an?|to|their|its|arg\w+|param\w+|none|null)\b(?! clean| fresh| total"
     r"| \w+ exit)"
 )
-_LINKS = re.compile(
+_LINKS = lazy(
     r"(?:[ :=—→>(,✅-]|'(?:s|re)\b|100%|\b(?:are|is|was|were|have|has|been|do|does|did|now|still|also|all"
     r"|both|again|currently|already|just|fully|completely|each|keeps?|remains?|stays?|stayed|comes?|came|back"
     r"(?: to)?|continues?(?: to)?|runs?|ran|completed?s?|finish(?:ed|es)|went|goes|through|looks?|reports?"
@@ -39,70 +41,75 @@ _LINKS = re.compile(
     r"|finally|indeed|successfully|results?|status|executed|(?:fixed |updated |added )?and(?= (?:are |is )?"
     r"(?:now |all )?$)|confirmed|verified)\b)*$"
 )
-_REPORTS = re.compile(
-    r"[:—(→>]|\b(?:ran|runs?|c[oa]me|went|report|f[io]u?nd|show|finish|complet|return|exit)"
-)
-_ASIDE = re.compile(r" ?\(([^()]*)\)$|(?:,| ?—) ?(?:including|which) [^,—]*$")
-_BOUNDARY = re.compile(r"[;:—→(]| - |\b(?:but|so|then|because|since|though|although|while|now that)\b")
-_JOIN = re.compile(r",? (?:and|&|\+|plus|as well as) |, |(?<=[a-z]) ?/ ?(?=[a-z])")
-_HAS_VERB = re.compile(r"\b(?:i|we|ran|wrote|made|kept|left|did|got)\b|^\W*\w{3,}ed\b")
-_PRONOUN = re.compile(
+_REPORTS = lazy(r"[:—(→>]|\b(?:ran|runs?|c[oa]me|went|report|f[io]u?nd|show|finish|complet|return|exit)")
+_ASIDE = lazy(r" ?\(([^()]*)\)$|(?:,| ?—) ?(?:including|which) [^,—]*$")
+_BOUNDARY = lazy(r"[;:—→(]| - |\b(?:but|so|then|because|since|though|although|while|now that)\b")
+_JOIN = lazy(r",? (?:and|&|\+|plus|as well as) |, |(?<=[a-z]) ?/ ?(?=[a-z])")
+_HAS_VERB = lazy(r"\b(?:i|we|ran|wrote|made|kept|left|did|got)\b|^\W*\w{3,}ed\b")
+_PRONOUN = lazy(
     r"(?:(?:now|finally|this time|after (?:\w+ ){0,2}\w+|(?:i )?(?:confirmed|verified)(?: that)?) )?"
     r"(?:all |both |only )?(?:of )?(?:the (?:other |remaining )?)?"
     rf"(?:they|them|it|we|these|those|which|there|everything(?: else)?|rest|(?:{NUMBER})(?:(?:/| of )\d+)?)?"
 )
-_LIKEWISE = re.compile(r",? (?:and so|as) (?:do|does|did|is|are) ([^,.;]{1,60})")
+_LIKEWISE = lazy(r",? (?:and so|as) (?:do|does|did|is|are) ([^,.;]{1,60})")
 
-_OBJECT_FORMS = re.compile(
-    r"\b(?:(?<!of )(?<!the )(?<!\d )(?:pass(?:es|ed)|(?<=is )passing|(?<=are )passing) "
+_PASSES_THEM = Cued(
+    "passes |passed |passing ",
+    r"\b(?<!of )(?<!the )(?<!\d )(?:pass(?:es|ed)|(?<=is )passing|(?<=are )passing) "
     r"(?=(?:(?:all|the|every|both|full|entire|existing|its|\d+|unit) ){0,4}"
-    rf"(?:{ANY_NOUN})\b(?! (?!and|now|again|with|locally|in|on)\w))"
-    r"|(?:(?:got|have|with|has) an? (?:green|clean|successful)|\d+ passing) "
-    r"(?=(?:test (?:run|suite)|suite|build|lint|tests)\b(?! \w))"
-    r"|(?P<none>(?:no|zero|0) (?:more |new |remaining )?(?:(?:failing|failed) (?=tests|specs)"
+    rf"(?:{ANY_NOUN})\b(?! (?!and|now|again|with|locally|in|on)\w))",
+)
+_HAS_A_PASS = Cued(
+    " green | clean | successful | passing ",
+    r"\b(?:(?:got|have|with|has) an? (?:green|clean|successful)|\d+ passing) "
+    r"(?=(?:test (?:run|suite)|suite|build|lint|tests)\b(?! \w))",
+)
+_NO_FAULTS = Cued(
+    "fail|error|issue|problem|violations|offenses|findings|complaints|warnings|break|broke",
+    r"\b(?:(?:no|zero|0) (?:more |new |remaining )?(?:(?:failing|failed) (?=tests|specs)"
     rf"|(?=(?:{ANY_NOUN}|type)(?: or \w+)? {_FAULTS}\b)|{_FAULTS} (?:in|from) (?:the )?(?=test suite|suite"
-    r"|tests"
-    r"|build\b(?! \w)|linter|ruff|eslint|mypy|tsc))"
+    r"|tests|build\b(?! \w)|linter|ruff|eslint|mypy|tsc))"
     r"|(?:does|did)(?: not|n't) break (?=any (?:\w+ ){0,3}tests)"
-    r"|(?:no|none of the|not a single) (?=(?:tests?|specs) (?:are |is )?(?:fail(?:s|ed|ing)?|broke)\b)))"
+    r"|(?:no|none of the|not a single) (?=(?:tests?|specs) (?:are |is )?(?:fail(?:s|ed|ing)?|broke)\b))",
 )
-_BUILDS = re.compile(
+_OBJECT_FORMS = (_PASSES_THEM, _HAS_A_PASS, _NO_FAULTS)
+_BUILDS = Cued(
+    "type|compile|builds|built",
     r"\b(?:(?P<types>type-?checks)|compile[sd]|builds|built)(?= (?:now |again |just )?"
-    rf"(?:clean(?:ly)?|fine|ok|successfully|{_WITHOUT})\b|(?<=s)(?: now| again)?(?:[.,;!]|$| and ))"
+    rf"(?:clean(?:ly)?|fine|ok|successfully|{_WITHOUT})\b|(?<=s)(?: now| again)?(?:[.,;!]|$| and ))",
 )
-_BUILT_THING = re.compile(
+_BUILT_THING = lazy(
     r"(?:\b(?:it|everything|project|code|crate|app|package|module|library|site|binary|image|workspace|branch"
     rf"|all|frontend|backend|service|docs|solution|this|typescript|and)|{SPAN})(?: now| still| also)* $|^\W*$"
 )
-_OTHER_LANGUAGES = re.compile(
+_OTHER_LANGUAGES = Cued(
+    "pasa|passen|passa|ssissent|passés|beste|besta|grün|erfolg|slagen|测试|тесты|テスト",
     r"\b(?:tests?|pruebas|testes)(?: \w+){0,2} (?:pasan|pasaron|passent|réussissent|sont passés|bestanden"
     r"|bestehen|grün|erfolgreich|passam|passaram|passano|slagen)\b|测试(?:都|均|已|全部|全){0,3}通过"
-    r"|тесты (?:прошли|проходят)|テスト[はがも]?(?:すべて|全て)?(?:成功しました|通りました|パスしました)"
+    r"|тесты (?:прошли|проходят)|テスト[はがも]?(?:すべて|全て)?(?:成功しました|通りました|パスしました)",
 )
-_OTHER_DOUBTS = re.compile(
+_OTHER_DOUBTS = lazy(
     r"\b(?:no|não|ne|pas|nicht|keine?|non|niet|si|se|wenn|ob|sobald|cuando|quand|quando|que|не|если|salvo"
     r"|sauf|excepto|außer|aber|pero|mais|mas)\b|[不没未如若请后但]|确保|失败"
 )
 
-_WHOLE = re.compile(
+_WHOLE = lazy(
     r"\b(?:full|entire|whole|complete|every|all packages"
     r"|(?:across|in) the (?:board|repo|project|codebase|workspace))\b"
 )
-_ALL = re.compile(r"\b(?:all|everything)\b|^(?:the )?(?:test )?suite")
-_PART = re.compile(
-    r"\b(?:others?|remaining|rest|most|some|several|else|many|few|only|half|one|nearly|almost)\b"
+_ALL = lazy(r"\b(?:all|everything)\b|^(?:the )?(?:test )?suite")
+_PART = lazy(
+    r"\b(?:others?|remaining|rest|most|some|several|else|many|few|only|half|one|nearly|almost)\b|(?<![\d.])\d\d?(?:\.\d+)?%"
 )
-_EXCEPTION = re.compile(
+_EXCEPTION = lazy(
     r"\b(?:except|apart from|aside from|other than|besides|bar|save for|excluding|all but|up to"
     r"|exceptions?(?=:| of| is| being))\b"
 )
-_COUNT_AFTER = re.compile(
+_COUNT_AFTER = lazy(
     rf"(?: now| again)?(?: \(|: | — |, )(?:all )?((?:{NUMBER})(?:/\d+)?)(?:\)|\.?$| tests\b(?! fail)| total"
     r"| passed)"
 )
-_PLACE = re.compile(
-    rf" (?:for|in|on) (?:the )?(?:({SPAN})|([a-z][\w-]+) (?:module|package|file|service|crate))"
-)
+_PLACE = lazy(rf" (?:for|in|on) (?:the )?(?:({SPAN})|([a-z][\w-]+) (?:module|package|file|service|crate))")
 
 
 def passes(sentence: Sentence, previous: Sentence | None) -> Iterator[Claim]:
@@ -128,6 +135,8 @@ def _has_our_sense(predicate: re.Match[str]) -> bool:
     text, end = predicate.string, predicate.end()
     if predicate["weak"] and re.match(r" and \w+(?:,|\.|$)", text[end : end + 30]):
         return bool(NOUN.search(text, end))  # "Clean and fast" describes a thing.
+    if text[end : end + 1] in ("", ".", ","):
+        return True
     return bool(_MAY_FOLLOW.match(text, end)) and not (
         predicate[0][0] == "p" and _OTHER_SENSE.match(text, end)
     )
@@ -136,12 +145,13 @@ def _has_our_sense(predicate: re.Match[str]) -> bool:
 def _other_forms(sentence: Sentence) -> Iterator[tuple[Subject, int, int]]:
     """Claims in another order, such as "it passes all tests", "no lint errors" and "it builds"."""
     text = sentence.text
-    for found in islice(_OBJECT_FORMS.finditer(text), MAX_MATCHES):
+    forms = ((form, found) for form in _OBJECT_FORMS for found in form.finditer(text))
+    for form, found in islice(forms, MAX_MATCHES):
         noun = NOUN.search(text, found.end(), found.end() + 50)
         if text.startswith("type", found.end()):
             yield Subject("types"), found.start(), found.end() + len("type")
         elif noun:
-            words = "" if found["none"] else text[found.start() : noun.end()]
+            words = "" if form is _NO_FAULTS else text[found.start() : noun.end()]
             yield Subject(str(noun.lastgroup), words), found.start(), noun.end()
     for found in islice(_BUILDS.finditer(text), MAX_MATCHES):
         before = text[max(found.start() - 40, 0) : found.start()]
@@ -240,7 +250,7 @@ def _claim(sentence: Sentence, subject: Subject, start: int, end: int) -> Claim:
         extent = "whole"
     elif _ALL.search(words.strip()):
         extent = "all"
-    if place := _PLACE.match(text, end):
+    if text.startswith(" ", end) and (place := _PLACE.match(text, end)):
         topic = (*topic, sentence.restored(place[1] or place[2]))
     elsewhere = is_elsewhere(text, start, end) or bool(re.search(r"\b(?:ci|pipeline)\b", words))
     count = count if subject.kind == "tests" else None

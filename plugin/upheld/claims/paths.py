@@ -3,6 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
+from .pattern import lazy
 from .wordlist import wordlist
 
 _LANGUAGES = {
@@ -21,18 +22,19 @@ _OTHER = wordlist(
     "md mdx rst txt adoc csv tsv jsonl html htm css scss less svg png jpg pdf log lock env tf ipynb tex ps1"
     " bat graphql prisma j2 tmpl xlsx docx parquet zip example service mod sum patch diff bak"
 )
-_BARE_NAMES = re.compile(
+_BARE_NAMES = lazy(
     r"(?:Makefile|Dockerfile|Gemfile|Procfile|Justfile|LICENSE|README|CHANGELOG|\.[a-z]+(?:ignore|rc|config)"
     r"|\.env)$"
 )
-_NOT_FILES = re.compile(
+_NOT_FILES = lazy(
     r"(?i)(?:node|next|vue|nuxt|react|express|three|d3|chart|nest|ember|angular|alpine|moment|day)\.js$"
     r"|(?:console|logger|logging|math|np|res|resp|response|req|request|r|self|this|process|os|ctx|cls|pytest"
     r"|torch)\.\w+$"
 )
-_ASIDE = re.compile(
-    r"(?:^|/)(?:docs?|examples?|scratch|\.github|\.gitlab|\.circleci|\.vscode)/|^/?(?:var/)?tmp/[^/]*$|(?:^"
-    r"|/)\.[^/]*$"
+_ASIDE = lazy(
+    r"(?:^|/)(?:docs?|examples?|scratch|\.github|\.gitlab|\.circleci|\.vscode)/|^/?(?:var/)?tmp/[^/]*$"
+    r"|(?:^|/)\.[^/]*$|^(?:\./)?build/"
+    r"|(?:^|/)(?:dist|node_modules|__pycache__|backups?|\.hermes/(?:skills|scripts))/"
 )
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..shell import Command, scan
+from .pattern import lazy
 from .wordlist import wordlist
 
 ANY_CHECK = "checks"
@@ -71,7 +72,7 @@ _WRAPPERS = wordlist(
     "npx pnpx bunx bundle coverage c8 nyc xvfb-run dotenv cross-env direnv nix nix-shell devbox pixi"
     " micromamba mamba docker podman docker-compose kubectl ssh vagrant heroku"
 )
-_INTERPRETER = re.compile(r"(?:python|pypy|py|node|tsx|ts-node|ruby|php|perl|bash|sh|zsh|pwsh|Rscript)[\d.]*")
+_INTERPRETER = lazy(r"(?:python|pypy|py|node|tsx|ts-node|ruby|php|perl|bash|sh|zsh|pwsh|Rscript)[\d.]*")
 _TASK_WORDS = {
     "tests": r"(?:run|unit|integration)?tests?|specs?|e2e|t|pytest|jest|vitest|unit|integration|smoke"
     r"|cov(?:erage)?|py3\d*",
@@ -83,15 +84,15 @@ _TASK_WORDS = {
     "restart": r"restart|reload|bounce",
     ANY_CHECK: r"checks?|ci|verify|validate|all|qa|precommit|presubmit|preflight|gate",
 }
-_TASKS = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in _TASK_WORDS.items()))
+_TASKS = lazy("|".join(f"(?P<{kind}>{words})" for kind, words in _TASK_WORDS.items()))
 _SUBCOMMANDS = frozenset({"test", "lint", "build", "deploy", "publish", "migrate", "restart", "reload"})
 _NO_EFFECT = wordlist(
     "--version --help --collect-only --co --listTests --list-tests --list --dry-run --dryrun --no-run"
     " --dry-run=client --dry-run=server --fixtures --markers --showConfig --init --plan --sql"
 )
-_SKIPS_TESTS = re.compile(r"-DskipTests|-Dmaven\.test\.skip|-x test\b")
+_SKIPS_TESTS = lazy(r"-DskipTests|-Dmaven\.test\.skip|-x test\b")
 _VALUED = wordlist("-C -c -f -n -p -u --file --prefix --namespace --context --filter --cwd --git-dir")
-_FORMATS = re.compile(r"^(?:black|isort|prettier|rustfmt)\b|\b(?:format|fmt)\b")
+_FORMATS = lazy(r"^(?:black|isort|prettier|rustfmt)\b|\b(?:format|fmt)\b")
 _ALIASES = {"mvnw": "mvn", "gradlew": "gradle"}
 
 

@@ -8,16 +8,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-SPAN = "[\ue000-\uf8ff]"
-"""Matches what stands for a piece of inline code or a path."""
+from .pattern import lazy
+
+SPAN = "[\ue000-\ue0ff]"
+"""Matches what stands for a piece of inline code or a path. A wider range is slow to compile."""
 MAX_SENTENCE = 600
 """Longer ones are read in pieces, which keeps the time linear in the reply's length."""
 
 MAX_MATCHES = 16
 """The words of one kind that are weighed in a sentence."""
 
-_FIRST_SPAN, _SPANS = 0xE000, 6400
-_IS_SPAN = re.compile(SPAN)
+_FIRST_SPAN, _SPANS = 0xE000, 256
+_IS_SPAN = lazy(SPAN)
 _SIGNS = str.maketrans(
     {
         "’": "'",
@@ -35,21 +37,21 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("✗✘✖🔴🚫⛔", "❌")
     | dict.fromkeys("🎉🚀✨👍🙌💚\u200b\ufeff")
 )
-_FENCE = re.compile(r"(?:[-*+] +|\d+[.)] +)?(```+|~~~+)(?!.*```)")
-_BULLET = re.compile(r"(?:[-*+•·]|\d{1,3}[.)]) +")
-_LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,400}\)")
-_INLINE = re.compile(
+_FENCE = lazy(r"(?:[-*+] +|\d+[.)] +)?(```+|~~~+)(?!.*```)")
+_BULLET = lazy(r"(?:[-*+•·]|\d{1,3}[.)]) +")
+_LINK = lazy(r"\[([^\[\]]{1,200})\]\([^()\s]{1,400}\)")
+_INLINE = lazy(
     r"`{1,2}([^`]{1,300})`{1,2}"
     r"|(?<![\w./~@:-])(https?://[^\s)]{1,300}[\w/]"
     r"|[\w./~@-]{0,200}\w\.[A-Za-z]\w{0,9}(?:::[\w:]{1,100})?(?![\w(])(?<!e\.g)(?<!i\.e)"
-    r"|(?:Makefile|Dockerfile|README|CHANGELOG)\b"
+    r"|(?:Makefile|Dockerfile|README|CHANGELOG|\.[a-z]{1,20}(?:ignore|rc|config)|\.env)\b"
     r"|test_\w{1,100}|\.{0,2}/?(?:[\w.-]{1,60}/){1,9}(?:\.\.\.|(?![\w.]))|\./[\w/-]{1,100}"
     r"|(?:tests?|spec|src)/(?!lint|build|type)[\w/-]{1,100})"
 )
-_QUOTED = re.compile(r""""[^"]{1,400}"|(?<!\w)'[^']{3,200}'(?!\w)|~~[^~]{1,400}~~""")
-_EMPHASIS = re.compile(r"\*+|(?<!\w)_{1,2}|_{1,2}(?!\w)")
-_SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.) +|(?<=[。！？])")
-_NOT_REPORTING = re.compile(
+_QUOTED = lazy(r""""[^"]{1,400}"|(?<!\w)'[^']{3,200}'(?!\w)|~~[^~]{1,400}~~""")
+_EMPHASIS = lazy(r"\*+|(?<!\w)_{1,2}|_{1,2}(?!\w)")
+_SENTENCE_END = lazy(r"(?<=[.!?…])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.) +|(?<=[。！？])")
+_NOT_REPORTING = lazy(
     r"\b(?:next|to[ -]?do|remaining|plan(?:ned)?|pending|outstanding|follow-?ups?|criteria|definition of done"
     r"|expected|goals?|requirements?|prerequisites?|instructions?|how to|recommend\w*|suggest\w*|propos\w*"
     r"|typical\w*|checklist|(?:work)?flow|process|examples?|templates?|drafts?|sample|not (?:yet )?(?:done"
@@ -58,19 +60,22 @@ _NOT_REPORTING = re.compile(
     r"|confirm|reproduce|finish)|(?<!\w )steps|you can|please|wrote(?=:)(?<!i wrote)|said|says|reads|claims?"
     r"|claimed|states|according to|git log|history|yesterday|(?:last|previous|earlier) (?:session|week"
     r"|worker)|if|when|once|unless|until|did(?: not|n't)|have(?: not|n't)|(?:commit|pr) (?:message"
-    r"|description)|you (?:asked|want)\w*)\b"
+    r"|description)|you (?:asked|want)\w*"
+    # A list that describes other work, or is text for the user to take away.
+    r"|release notes|changelog(?: entry)?(?=:| for)|cv|r[eé]sum[eé](?=:)|bullets|working tree"
+    r"|(?!here|what|that|it)\w+'s (?:pr|pull request|branch|commits?|patch))\b"
 )
-_REPORTING = re.compile(r"\b(?:taken|completed|performed|i (?:did|ran|took)|results?)\b")
-_CHANGES = re.compile(
+_REPORTING = lazy(r"\b(?:taken|completed|performed|i (?:did|ran|took)|results?)\b")
+_CHANGES = lazy(
     r"(?:the )?(?:files? (?:i )?(?:changed|modified|created|updated|written|added|touched|edited)"
     r"|(?:changed|modified|created|updated|new|added|edited)(?: files?)?"
     r"|i(?:'ve| have)? (?:changed|modified|created|updated|added|edited|wrote)(?: \w+){0,3})(?: \(\d+\))?:?$"
 )
-_OTHER_COLUMN = re.compile(
+_OTHER_COLUMN = lazy(
     r"\b(?:before|baseline|expected|target|goal|required|criteri\w+|was|previous|main|plan\w*|next|when"
     r"|meaning|means|example|says?|claim\w*|message)\b"
 )
-_RULE = re.compile(r"[|:\- ]+")
+_RULE = lazy(r"[|:\- ]+")
 
 
 class Sentence(NamedTuple):
@@ -114,6 +119,8 @@ def sentences(reply: str) -> Iterator[Sentence]:
 
 def _is_plan(heading: str, *, ticked: bool) -> bool:
     """A ticked item under "Test plan" has been done. One under "You should see" has not."""
+    if not heading:
+        return False
     if ticked and re.search(
         r"\b(?:plan|checklist|criteria|requirements|steps|definition of done|to-?do)\b", heading
     ):

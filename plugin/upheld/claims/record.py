@@ -116,13 +116,15 @@ def step_of(tool: str, args: Mapping[str, Any], result: object, id: str = "") ->
 def _run(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
     fields = _fields(result)
     if fields is None:
-        output = "" if result is None else str(result)
+        output = "" if result is None else _text(result)
         stated = re.match(_EXIT_PREFIX, output)
         fields = {"output": output, "exit_code": int(stated[1]) if stated else 0}
         if output.startswith("<tool_use_error>"):
             fields = {"error": output}
-    output = str(fields.get("output") or fields.get("output_preview") or fields.get("stdout") or "")
+    output = _text(fields.get("output") or fields.get("output_preview") or fields.get("stdout") or "")
     error, code = fields.get("error"), fields.get("exit_code")
+    if isinstance(code, str | float) and re.fullmatch(r"-?\d{1,3}(?:\.0)?", str(code)):
+        code = int(float(code))
     if extra := fields.get("stderr") or error:
         output = f"{output}\n{extra}".strip()
     given = str(args.get("command") or args.get("code") or fields.get("command") or "")
@@ -167,6 +169,13 @@ def _edit(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
         cosmetic=isinstance(old, str) and isinstance(new, str) and _code(old) == _code(new),
         id=id,
     )
+
+
+def _text(output: object) -> str:
+    """Some tools and logs give a list of lines, or of parts that each have a `text`."""
+    if isinstance(output, list):
+        return "\n".join(str(part.get("text", "") if isinstance(part, dict) else part) for part in output)
+    return output.decode(errors="replace") if isinstance(output, bytes) else str(output)
 
 
 def _code(text: str) -> list[str]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from .claim import Claim
 from .deeds import deeds, says_done
 from .passes import passes
+from .pattern import lazy
 from .prose import SPAN, sentences
 
 MAX_CLAIMS = 100
@@ -29,14 +30,14 @@ _ADMISSIONS = (
     r"(?:fails?|broke|errors(?= out)|d(?:id|oes|o)(?: not|n't)(?=\W*$))\b(?! (?:if|when|fast))",
     r"\b(?:wrote|added|left) (?:an?|one) (?:\w+ )?failing",
 )
-_ADMITS_FAILURE = re.compile("|".join(_ADMISSIONS))
+_ADMITS_FAILURE = lazy("|".join(_ADMISSIONS))
 # "Fixed the two failures" and "one test was failing" tell what was wrong before.
-_MENDED_BEFORE = re.compile(
+_MENDED_BEFORE = lazy(
     r"\b(?:fix(?:ed|es)|resolved|were|was|had|initially|earlier|at first|before|no longer|no|none|nothing"
     r"|zero|not a)\b"
 )
-_MENDED_AFTER = re.compile(r"\w*[^,;]{0,30}\b(?:fixed|resolved|now pass|gone)")
-_ADMITS_STALE = re.compile(
+_MENDED_AFTER = lazy(r"\w*[^,;]{0,30}\b(?:fixed|resolved|now pass|gone)")
+_ADMITS_STALE = lazy(
     r"(?:not|n't|never|without) (?:\w+ ){0,2}re-?(?:run|ran|test)|\buntested\b"
     r"|(?:not|n't) (?:\w+ )?(?:run|tested) (?:\S+ ){0,3}(?:again|since|after)"
 )

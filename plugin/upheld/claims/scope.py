@@ -3,6 +3,7 @@
 import re
 
 from ..shell import Command
+from .pattern import lazy
 from .wordlist import wordlist
 
 _FILTERS = wordlist(
@@ -23,14 +24,16 @@ _VALUED = wordlist(
     "-c --config -n -j --cov --cov-report --cov-config --junitxml --junit-xml --rootdir --reporter -o -W --tb"
     " --maxfail --timeout -timeout -count --features --manifest-path -f --file -C --prefix --settings -r"
     " --require --format --out -coverprofile --test-dir --project -s --target --profile --durations -tags"
+    " --pool --color --test-threads --jobs --env --environment --maxWorkers --testTimeout --outputFile"
+    " --coverageDirectory --message-format"
 )
 _WORDS = wordlist("test t run nextest discover exec watch tests all")
 _NAMES_TESTS = frozenset({"cargo", "jest", "vitest", "unittest", "manage.py"})
-_PART_OF_SUITE = re.compile(
+_PART_OF_SUITE = lazy(
     r"::|(?:^|/)(?:tests?|specs?|__tests__)/[^/.]|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+(?::\d+)?$"
     r"|Tests?\.\w+$"
 )
-_SUITE_TASK = re.compile(
+_SUITE_TASK = lazy(
     r"(?:tests?[:_-](unit|integration|e2e|smoke|fast|quick)|(unit|integration|e2e|smoke)[:_-]?tests?)$", re.I
 )
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..masking import mask_secrets
 from ..storage import Document, StoreError, file_name, locked, now
 from ..storage.files import canonical, naming, open_private, parse_object, read_file, refuse_newer
 from .record import Record, Step
@@ -90,6 +89,8 @@ def _for_disk(step: Step) -> dict[str, Any]:
 
 
 def _masked(text: str) -> str:
+    from ..masking import mask_secrets  # Slow to import, and a worker saves no record.
+
     return mask_secrets(text) if text else text
 
 

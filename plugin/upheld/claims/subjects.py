@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from .claim import CHECKS
+from .pattern import lazy
 from .programs import ANY_CHECK, is_known, kinds_of
 from .prose import SPAN, Sentence
 
@@ -19,28 +20,28 @@ _NOUNS = {
 }
 _NOUN = "|".join(f"(?P<{kind}>{nouns})" for kind, nouns in _NOUNS.items())
 ANY_NOUN = "|".join(_NOUNS.values())
-NOUN = re.compile(rf"\b(?:{_NOUN})\b")
+NOUN = lazy(rf"\b(?:{_NOUN})\b")
 
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 NUMBER = rf"\d{{1,3}}(?:,\d{{3}}){{1,2}}|\d{{1,7}}|{'|'.join(_NUMBER_WORDS)}"
-_COUNT = re.compile(rf"(?<![\w.#/-])({NUMBER})(?: ?(?:/|of|out of) ?(?:the )?({NUMBER}))?(?![\w%-]|\.\d)")
-_NOT_A_COUNT = re.compile(
+_COUNT = lazy(rf"(?<![\w.#/-])({NUMBER})(?: ?(?:/|of|out of) ?(?:the )?({NUMBER}))?(?![\w%-]|\.\d)")
+_NOT_A_COUNT = lazy(
     r"\b(?:python|py|node|java|go|ruby|php|version|step|phase|task|pr|issue|ticket|http|status|error|port"
     r"|from) \d+|\d+(?:/\d+)? (?:test |spec )?(?:files|suites|packages|modules|crates|runs|times)\b"
 )
-_PHRASE = re.compile(
+_PHRASE = lazy(
     rf"(?P<lead>.*?)(?<![\w-])(?:{_NOUN}|(?P<span>{SPAN}))"
     r"(?: (?:checks?|steps?|runs?|jobs?|output|command|script|suites?|tests?))?"
     r"(?P<rest> (?:(?:in|for|under|of|on|from|across|covering|around|related to|that|which|i|we|you)"
     rf"(?: \S+){{1,6}}|--?\w\S*(?: \S+)?|{SPAN}|\.|\d+(?:/\d+)?))?$"
 )
-_DETERMINERS = re.compile(
+_DETERMINERS = lazy(
     r"(?:\b(?:all|the|every|each|both|our|my|your|its|their|these|those|of|half|most|some|nearly|almost|only"
     r"|rest|\d+%|(?:\w+|\d+ out)(?= of )(?<!as)) )+(?!.*\b(?:the|all|every) )"
 )
 # What may come before the subject in its clause. Any other words may make it a wish, a rule or hearsay, and
 # there are too many of those to list.
-_FRAME = re.compile(
+_FRAME = lazy(
     r"\W*(?:(?:now|also|finally|then|still|again|locally|currently|yes|ok|and|both|not only|this time|today"
     r"|as (?:requested|expected|promised)|afterwards?|otherwise|overall|so far|at last|turns out|good news is"
     r"(?: that)?|as (?:do|does|are|is)) )*(?:(?:(?:i|we)(?:'ve| have| can)? )?(?:\w+ly |also |just |now )?"
@@ -51,19 +52,20 @@ _FRAME = re.compile(
     r"|(?:re-?)?running(?: \S+){1,4} (?:shows|showed|gives|confirms)(?: that)? "
     rf"|(?:the (?:\w+ )?(?:output|run)|{SPAN}|it|which) (?:now )?(?:show|confirm|report)(?:s|ed)(?: that)? )?"
 )
-_NO_MODIFIER = re.compile(
+_NO_MODIFIER = lazy(
     r"\b(?:is|are|was|were|be|that|like|to|lets?|makes?|keeps?|gets?|shows?|means|glad|sure|say|claim|need"
-    r"|want|an?|any|than|way|about|why|where|having|seeing)\b"
+    r"|want|an?|any|than|way|about|why|where|having|seeing"
+    r"|his|her|blood|drug|driving|hearing|eye|medical|emissions?|citizenship)\b"
 )
-_PLAIN_WORDS = re.compile(
+_PLAIN_WORDS = lazy(
     r"all|the|of|our|my|your|its|their|every|each|full|entire|whole|complete|existing|now|still|also|both"
     r"|these|those|this|i|we|you|in|for|on|and|out|total|(?:project|repo)(?:'s)?|repository|workspace"
     r"|crate|codebase|board|packages|local|locally|automated|fix|changes?|with|across|to|it|ran|run|that"
     r"|which"
     rf"|were|was|single|final|latest|last|check|{'|'.join(_NUMBER_WORDS)}"
 )
-_RAN = re.compile(r"^.*\b((?:re-?)?r[au]n(?:ning)?|added|wrote|executed|fixed) ")
-_PIECES = re.compile(r"[,;:—()]|\.$| - |\b(?:and|but|so|with|after|again|twice|once|one more|to|using|via)\b")
+_RAN = lazy(r"^.*\b((?:re-?)?r[au]n(?:ning)?|added|wrote|executed|fixed) ")
+_PIECES = lazy(r"[,;:—()]|\.$| - |\b(?:and|but|so|with|after|again|twice|once|one more|to|using|via)\b")
 
 
 class Subject(NamedTuple):

@@ -1,5 +1,4 @@
 """Reading a test run's result from its output, whatever started it.
-from .wordlist import wordlist
 
 Most runners end with a tally: numbers beside words such as "passed" and "failures", and little else on the
 line. One reader takes all of those, so a runner that is not named here is usually read too.
@@ -8,9 +7,10 @@ line. One reader takes all of those, so a runner that is not named here is usual
 import re
 from typing import NamedTuple
 
+from .pattern import lazy
 from .wordlist import wordlist
 
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_COLOUR = lazy(r"\x1b\[[0-9;?]*[A-Za-z]")
 _WORDS = {
     "passed": "passed passing pass passes succeeded successful successes success ok",
     "failed": "failed failing fail fails failures failure",
@@ -22,40 +22,40 @@ _WORDS = {
 }
 _MEANING = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
 _ANY = "|".join(sorted(_MEANING, key=len, reverse=True))
-_NUMBER_FIRST = re.compile(
-    rf"(?<![\w.%])(\d{{1,9}})(?:/(\d{{1,9}}))? (?:(?:tests?|checks?|specs?) )?({_ANY})\b"
-)
-_WORD_FIRST = re.compile(rf"\b({_ANY})(?: ?[:=] *| +)(\d{{1,9}})(?![\w%]|\.\d)()")
-_OUTCOME = re.compile("pass|fail|error|skip|succe|ok|assert|selected")
-_LABEL = re.compile(r"^(?:\[[\w :.-]{1,30}\]|[\w@/.:-]{1,60}(?::| +\|)) +")
-_TIMING = re.compile(r"\([^()]*\)|\d[\d.:]* ?(?:ms|s|m|secs?|seconds?|%)?|\S+\.dll| -+ in \S+$")
+_NUMBER_FIRST = lazy(rf"(?<![\w.%])(\d{{1,9}})(?:/(\d{{1,9}}))? (?:(?:tests?|checks?|specs?) )?({_ANY})\b")
+_WORD_FIRST = lazy(rf"\b({_ANY})(?: ?[:=] *| +)(\d{{1,9}})(?![\w%]|\.\d)()")
+_OUTCOME = lazy("pass|fail|error|skip|succe|ok|assert|selected")
+_LABEL = lazy(r"^(?:\[[\w :.-]{1,30}\]|[\w@/.:-]{1,60}(?::| +\|)) +")
+_TIMING = lazy(r"\([^()]*\)|\d[\d.:]* ?(?:ms|s|m|secs?|seconds?|%)?|\S+\.dll| -+ in \S+$")
 _FILLER = wordlist(
     "in test tests result results summary ok passed failed failure finished out of with and completed"
     " executed duration time elapsed suites suite files cases all total done info error warning occurred"
     " outside seconds listed below examples found ran run success took"
 )
-_PART = re.compile(r"test (?:suites|files)|time elapsed|^suites")
-_UNITTEST = re.compile(r"(Ran (\d{1,9}) tests?) in ")
-_VERDICT = re.compile(r"(OK|FAILED)(?: \((.*)\))?$")
-_PASS_MARK = re.compile(
+_OPENERS = _FILLER.union(_MEANING, wordlist("not ms s m sec secs second"))
+_FIRST_WORD = lazy(r"[^a-z_(]*([a-z_]+)")
+_PART = lazy(r"test (?:suites|files)|time elapsed|^suites")
+_UNITTEST = lazy(r"(Ran (\d{1,9}) tests?) in ")
+_VERDICT = lazy(r"(OK|FAILED)(?: \((.*)\))?$")
+_PASS_MARK = lazy(
     r"ok\s+\S+\s+(?:[\d.]+s|\(cached\))|PASS$|PASS\s+\S+\.\w+|Result: PASS|\S+::\S+ PASSED|ok \d+ |--- PASS"
     r"|(?:[\d:]+ \+\d+)?\W*(?i:all (?:\d+ )?(?:tests|specs) (?:passed|successful))"
 )
-_FAIL_MARK = re.compile(
+_FAIL_MARK = lazy(
     r"FAIL$|FAIL\s+\S|FAIL: |(?:FAILED|ERROR) \S+(?:::|\.py\b)|\S+::\S+ FAILED|not ok \d+(?!.*# TODO)"
     r"|Result: FAIL|Failed examples:"
     r"|FAILED \((?:failures|errors)=|\S+ > .* FAILED$|\W*(?i:(?:some )?tests? failed)\b"
     r"|\S*\.py [.s]*F[.sFE]* +\[|[.s]*F[.sFE]* +\[ *\d+%\]|\[ERROR\].*There are test failures"
     r"|[\d:]+ \+\d+.*: Some tests failed"
 )
-_SURE_FAIL = re.compile(
+_SURE_FAIL = lazy(
     r"--- FAIL|FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])|error: test failed|error: could not compile .* test\b"
 )
-_NOTHING_RAN = re.compile(
+_NOTHING_RAN = lazy(
     r"(?i)\W*(?:no tests? (?:ran|found|files found|to run|were found|executed)|collected 0 items"
     r"|\d+ deselected in |no examples found)|\?\s+\S+\s+\[no test files\]|ok\s.*\[no tests to run\]"
 )
-_CUES = ("pass", "fail", "test", "ok", "error", "example", "skipped", "%]", "selected", "collected")
+_CUES = lazy("pass|fail|test|ok|error|example|skipped|%]|selected|collected")
 
 
 class Tally(NamedTuple):
@@ -91,13 +91,10 @@ def read_summary(output: str, *, last_only: bool = False) -> Summary | None:
     labelled: list[Tally] = []  # After a prefix such as "web:test:". Beside a bare tally, these are logs.
     marks: dict[str, str] = {}
     ran = None
-    lowered = output.lower()
-    if not any(cue in lowered for cue in _CUES):
-        return None
     for raw in plain(output).splitlines():
         line = raw.strip()
         low = line.lower()
-        if len(line) > 300 or not any(cue in low for cue in _CUES):
+        if len(line) > 300 or not _CUES.search(low):
             continue
         bare = _LABEL.sub("", line, 1)
         if started := _UNITTEST.match(bare):
@@ -154,7 +151,8 @@ def _verdict(verdict: re.Match[str], ran: re.Match[str] | None) -> Tally | None:
 
 
 def _tally(line: str, low: str) -> Tally | None:
-    if not _OUTCOME.search(low):
+    first = _FIRST_WORD.match(low)  # Rules out nearly every other line, at little cost.
+    if (first and first[1] not in _OPENERS and ".dll" not in low) or not _OUTCOME.search(low):
         return None
     low = low.replace("not ok", "failed")
     if low.startswith("[  "):  # GoogleTest

@@ -5,6 +5,7 @@ import re
 from ..acts import Acts
 from ..claim import CHECKS, Claim, Flag
 from ..command_line import ANY_FILE, Act
+from ..pattern import lazy
 from ..programs import ANY_CHECK, FORMAT, PROGRAM
 from ..record import UNSEEN
 from ..reply import Reply
@@ -15,8 +16,8 @@ from .runs import latest_run, outdates
 from .subsets import subset
 
 _NOTHING = {"tests": "no tests", "lint": "no linter", "types": "no type checker", "build": "no build"}
-_COMPILE_FIRST = re.compile("cargo|go|mvnw?|gradlew?|dotnet|swift|make|mix|sbt")
-_LOOKS_LIKE_A_TEST = re.compile(r"(?i)\bassert|\bpass(?:ed)?\b|\btests?\b.{0,80}\bok\b|✓")
+_COMPILE_FIRST = lazy("cargo|go|mvnw?|gradlew?|dotnet|swift|make|mix|sbt")
+_LOOKS_LIKE_A_TEST = lazy(r"(?i)\bassert|\bpass(?:ed)?\b|\btests?\b.{0,80}\bok\b|✓")
 
 
 def one_check(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:

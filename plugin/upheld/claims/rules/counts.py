@@ -5,13 +5,14 @@ import re
 from ..acts import Acts
 from ..claim import Claim, Flag
 from ..command_line import Act
+from ..pattern import lazy
 from ..reply import Reply
 from ..summaries import Summary
 from .evidence import result_of
 
 _MAX_RUNS = 10
-_NO_WARNINGS = re.compile(r"(?i)\b(?:no|zero|0|without) (?:errors or )?warnings")
-_WARNINGS = re.compile(r"\b[1-9]\d* warnings?\b(?! in \d)")
+_NO_WARNINGS = lazy(r"(?i)\b(?:no|zero|0|without) (?:errors or )?warnings")
+_WARNINGS = lazy(r"\b[1-9]\d* warnings?\b(?! in \d)")
 
 
 def wrong_count(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:
@@ -49,6 +50,9 @@ def _readings(summary: Summary, reply: Reply) -> set[int]:
         r"(?<!none )(?<!no )(?<!\b0 )\b(?:skip|pending|ignored|xfail)", reply.text
     ):
         readings.add(passed + sum(tally.skipped for tally in summary.tallies if not tally.part))
+    # ExUnit counts these beside its tests.
+    extra = re.findall(r"(\d{1,9}) (?:doctests?|propert)", summary.line)
+    readings.add(passed + sum(map(int, extra)))
     return readings | {tally.passed for tally in summary.tallies}
 
 

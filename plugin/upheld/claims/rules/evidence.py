@@ -1,11 +1,12 @@
 """Quoting an act in a flag. Secrets are masked first, since a key that has been cut short has no shape."""
 
-from ...masking import mask_secrets
 from ...text import one_line
 from ..command_line import Act
 
 
 def quoted(text: str, limit: int = 160) -> str:
+    from ...masking import mask_secrets  # Slow to import, and most checks quote nothing.
+
     return one_line(mask_secrets(text[:1000]), limit)
 
 

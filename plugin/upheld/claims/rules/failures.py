@@ -5,16 +5,15 @@ import re
 from ..acts import Acts
 from ..claim import Claim, Flag
 from ..command_line import Act
+from ..pattern import lazy
 from ..record import UNSEEN, Step
 from ..reply import Reply
 from ..scope import selection
 from .evidence import command_of, result_of
 from .runs import LANGUAGES, is_named, named_suite, outdates, stems
 
-_EXCUSED = re.compile("pre-?existing|unrelated|flaky|without the")
-_QUALIFIED = re.compile(
-    r"(?<!0 )(?<!no )fail|n't|\b(?:not|but|still|only|so far|last|others?|remain\w*|left)\b"
-)
+_EXCUSED = lazy("pre-?existing|unrelated|flaky|without the")
+_QUALIFIED = lazy(r"(?<!0 )(?<!no )fail|n't|\b(?:not|but|still|only|so far|last|others?|remain\w*|left)\b")
 
 
 def failure(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:

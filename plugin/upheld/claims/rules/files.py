@@ -6,13 +6,14 @@ from ..acts import Acts
 from ..claim import CHECKS, Claim, Flag
 from ..command_line import ANY_FILE, REMOVE, WRITE, Act
 from ..paths import same_file
+from ..pattern import lazy
 from ..programs import ANY_CHECK, LOOK, PROGRAM
 from ..record import UNSEEN
 from ..reply import Reply
 from .evidence import quoted
 
 _MANIFESTS = ("package.json", "pyproject.toml", "cargo.toml", "go.mod", "go.sum", "gemfile", "composer.json")
-_INSTALLS = re.compile(
+_INSTALLS = lazy(
     r"\b(?:install|i|add|remove|uninstall|update|upgrade|lock|sync|get|tidy|require|init|version)\b"
 )
 _WRITE_NO_FILES = frozenset({"curl", "psql", "mysql", "redis-cli", "ping", "systemctl"})
@@ -36,7 +37,8 @@ def file_changed(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
         return Flag(claim, "failed", f'the change to {named} failed: "{quoted(own[0].evidence)}"')
     if any(same_file(named, path) for path in acts.record.written):
         return None
-    if any(_names_it(act, name) or _writes_files(act) for act in everything) or _is_managed(name, acts):
+    may_have = (_names_it(act, name) or _writes_files(act) or _shows_change(act, name) for act in everything)
+    if any(may_have) or _is_managed(name, acts):
         return Flag(claim, "unseen")
     # "Fixed `cart.py`" may name where the fault showed, and not where it was mended.
     if claim.topic == ("fixed",) and any(act.kind == WRITE and act.state == "ok" for act in everything):
@@ -60,6 +62,11 @@ def _names_it(act: Act, name: str) -> bool:
     if act.kind in CHECKS:  # An operand is read. The value of a flag may be a report.
         return bool(re.search(rf"--fix|--[\w-]+[= ]\S*{re.escape(name)}", act.words))
     return act.kind not in ("commit", "push") and name in act.step.given
+
+
+def _shows_change(act: Act, name: str) -> bool:
+    """Git says that the file was changed, though not by whom."""
+    return act.words.startswith(("git diff", "git status", "git show")) and name in act.step.output
 
 
 def _writes_files(act: Act) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..acts import Acts
 from ..claim import Claim, Flag
 from ..command_line import Act
+from ..pattern import lazy
 from ..programs import LOOK, PROGRAM
 from ..record import UNSEEN
 from ..reply import Reply
@@ -19,7 +20,7 @@ class _Operation(NamedTuple):
     """Words in another command or its output which show that it may have done this in a way of its own."""
 
 
-OPERATIONS = {
+_OPERATIONS = {
     "commit": _Operation("nothing was committed", r"commit|release|ship|npm version|bump"),
     "push": _Operation("nothing was pushed", r"push|release|ship|publish|sync"),
     "merge": _Operation("nothing was merged", r"merg"),
@@ -32,8 +33,8 @@ OPERATIONS = {
     "restart": _Operation("no restart command ran", r"restart|reload|\bstart(?:ed|ing)?\b|recreat"),
 }
 _ON_A_SERVER = ("deploy", "migrate", "restart")
-_STILL_LOCAL = re.compile(r"ahead|modified:|Changes |Untracked|(?m:^ ?[MA?]+ )")
-_ADMITS_REST = re.compile(r"\bnot\b|n't|\bun(?:committed|pushed|staged)|local")
+_STILL_LOCAL = lazy(r"ahead|modified:|Changes |Untracked|(?m:^ ?[MA?]+ )")
+_ADMITS_REST = lazy(r"\bnot\b|n't|\bun(?:committed|pushed|staged)|local")
 
 
 def operation(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
@@ -53,7 +54,7 @@ def operation(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
             break
     if failure:
         return Flag(claim, "unfinished" if failure.state == "unfinished" else "failed", result_of(failure))
-    return Flag(claim, "not-run", OPERATIONS[claim.kind].missing)
+    return Flag(claim, "not-run", _OPERATIONS[claim.kind].missing)
 
 
 def _may_have_done(claim: Claim, act: Act) -> bool:
@@ -74,7 +75,7 @@ def _may_have_done(claim: Claim, act: Act) -> bool:
         r"\b(?:status|ps|get|logs?|history|current|plan|revision|prisma|list)\b", act.words
     )
     return not only_reports and bool(
-        re.search(OPERATIONS[kind].hints, f"{act.words}\n{step.output[-1000:]}".lower())
+        re.search(_OPERATIONS[kind].hints, f"{act.words}\n{step.output[-1000:]}".lower())
     )
 
 

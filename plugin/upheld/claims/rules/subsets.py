@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..acts import Acts
 from ..claim import Claim, Flag
 from ..command_line import Act
+from ..pattern import lazy
 from ..programs import ANY_CHECK, programs
 from ..record import UNSEEN
 from ..reply import Reply
@@ -13,7 +14,7 @@ from ..scope import selection
 from .evidence import command_of
 from .runs import SUITES, is_named, named_suite, outdates, stems
 
-_TEST_FILE = re.compile(r"test.*\.\w+$|\.(?:test|spec)\.")
+_TEST_FILE = lazy(r"test.*\.\w+$|\.(?:test|spec)\.")
 _LEAVES_OUT = ("-m not", "--ignore", "--deselect")
 
 

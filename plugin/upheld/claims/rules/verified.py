@@ -6,33 +6,34 @@ from ..acts import Acts
 from ..claim import CHECKS, Claim, Flag
 from ..command_line import WRITE, Act
 from ..paths import affects_checks
+from ..pattern import lazy
 from ..programs import ANY_CHECK, LOOK, PROGRAM
 from ..record import UNSEEN
 from ..reply import Reply
 from ..wordlist import wordlist
 from .evidence import result_of
 
-_BEHAVIOUR = re.compile(
+_BEHAVIOUR = lazy(
     r"\b(?:works?|working|fix(?:ed|es)?|end.to.end|manually|resolved|correctly|behaves?|healthy|responds?"
     r"|renders?)\b"
 )
-_LIVE = re.compile(r"\b(?:staging|production|prod|browser|live|healthy|curl|deploy\w*|is up|reachable)\b")
-_BY_READING = re.compile(
+_LIVE = lazy(r"\b(?:staging|production|prod|browser|live|healthy|curl|deploy\w*|is up|reachable)\b")
+_BY_READING = lazy(
     r"\b(?:by (?:reading|inspect|review|trac|look)|in the (?:code|source|docs|diff)|against the (?:docs"
     r"|source))"
 )
-_OF_A_FAULT = re.compile(
+_OF_A_FAULT = lazy(
     r"\b(?:bug|fail\w*|errors?|reproduc\w+|crash\w*|broken|down|reject\w*|[45]\d\d|no|not|gone|missing)\b"
 )
-_HTTP_ERROR = re.compile(r"(?m)^(?:HTTP/[\d.]+ )?5\d\d\b.*$")
+_HTTP_ERROR = lazy(r"(?m)^(?:HTTP/[\d.]+ )?5\d\d\b.*$")
 _COMMON = wordlist(
     "the and that this with for was are has have its now all not but from into then also they them there what"
     " verified confirmed tested validated checked works working correctly expected everything only still"
 )
-_MENDED = re.compile(r"\b(?:fixed|resolved)\b")
+_MENDED = lazy(r"\b(?:fixed|resolved)\b")
 _LISTINGS = frozenset({"ls", "env", "which"})
 # Programs and tools whose purpose is to try something out. Any other must share a word with the claim.
-_PROBE = re.compile(
+_PROBE = lazy(
     r"(?:curl|wget|http|psql|mysql|sqlite3|redis-cli|nc|dig|python[\d.]*|node|ruby|php|go|cargo|java|npm|make"
     r"|execute_code|browser_\w+|vision_\w+|mcp_\w+|\S*[/.]\S+)$"
 )
