@@ -229,6 +229,25 @@ def test_a_worker_that_stops_after_the_gate_leaves_the_card_with_a_person(gated)
     assert EVIDENCE in block["reason"]
 
 
+def test_a_card_is_handed_on_even_if_the_session_s_id_changed_after_the_gate(gated):
+    gated.call("kanban_complete", summary="Tests pass.")
+    gated.fire("on_session_finalize", session_id="helper", platform="subagent")
+    assert gated.blocks == []
+    gated.fire("on_session_finalize", session_id="compacted")
+    assert gated.card["status"] == "blocked"
+
+
+def test_a_restored_question_keeps_the_card_and_the_flag_becomes_a_comment(gated):
+    comments = []
+    gated.results["kanban_comment"] = lambda args: comments.append(args["body"]) or {"ok": True}
+    assert "error" in gated.call("kanban_block", reason="CSV or Parquet for the export?")
+    assert "error" in gated.call("kanban_complete", summary="Tests pass.")
+    gated.fire("on_session_finalize")
+    [block], [comment] = gated.blocks, comments
+    assert "CSV or Parquet" in block["reason"]
+    assert EVIDENCE in comment
+
+
 def test_a_card_that_was_blocked_before_is_kept_out_of_triage(gated):
     gated.call("kanban_complete", summary="Tests pass.")
     gated.results["kanban_show"] = lambda args: {"task": gated.card, "runs": [{"outcome": "blocked"}]}

@@ -25,14 +25,14 @@ class Card:
 
     def review(self, call: Call, session: "Session") -> dict[str, str] | None:
         """Returns the arguments to change. A completion that is sent back waits for `refusal`."""
-        from ...claims.messages import on_card, sent_back
-
         if not (handed := handed_over(call.tool, call.args)):
             return None
         name, text = handed
         is_summary = call.tool == "kanban_complete"
         if not (flags := session.check(text, "completion" if is_summary else "hand-off")):
             return None
+        from ...claims.messages import on_card, sent_back
+
         flagged = on_card(call.args[name], flags, is_summary=is_summary)
         if is_summary and session.mode == "gate" and flags[0].severity == "high" and self._may_refuse(call):
             self._refusals[call.id] = sent_back(flags)
@@ -55,7 +55,11 @@ class Card:
 
         (flagged, completion), self._sent_back = self._sent_back, None
         shown = self._hermes.call("kanban_show")
-        if (shown.get("task") or {}).get("status", "running") != "running":
+        status = (shown.get("task") or {}).get("status", "running")
+        if status in ("blocked", "triage"):
+            # A vetoed question was restored first. Whoever answers it should know how the work ended.
+            self._hermes.call("kanban_comment", task_id=worker_task(), body=left_open(flagged))
+        if status != "running":
             return
         # A second block would go to triage, which `unblock` cannot leave. Both calls check the run's id.
         was_blocked = any(run.get("outcome") == "blocked" for run in shown.get("runs") or ())

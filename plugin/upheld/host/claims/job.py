@@ -9,6 +9,7 @@ from ..hermes import Hermes, worker_task
 from ..job import Call, Finding, Job, Stop, Turn
 
 if TYPE_CHECKING:
+    from .card import Card
     from .session import Session
 
 logger = logging.getLogger(__name__)
@@ -26,6 +27,8 @@ class Claims(Job):
         self._sessions: dict[str, Session | None] = {}
         """None for a subagent, and while the job is off."""
         self._lock = threading.Lock()
+        self._card: Card | None = None
+        """The process's, not a session's: compaction may change the session's id after a refusal."""
 
     def _ask(
         self, session_id: str, question: "Callable[[Session], _Answer]", turn: Turn | None = None
@@ -77,15 +80,19 @@ class Claims(Job):
     def rewrite(self, call: Call) -> Mapping[str, Any] | None:
         if call.tool not in _BOARD_TOOLS:
             return None
-        return self._ask(call.session_id, lambda session: session.card.review(call, session))
+        from .card import Card
+
+        with self._lock:
+            card = self._card = self._card or Card(self.hermes)
+        return self._ask(call.session_id, lambda session: card.review(call, session))
 
     def stop(self, call: Call) -> Stop | None:
-        if call.tool != "kanban_complete":
-            return None
-        return self._ask(call.session_id, lambda session: session.card.refusal(call))
+        return self._card.refusal(call) if self._card and call.tool == "kanban_complete" else None
 
     def after(self, call: Call, result: object, *, stopped: bool) -> None:
         self._ask(call.session_id, lambda session: session.after(call, result))
+        if self._card:
+            self._card.after(call, result)
 
     def footer(self, session_id: str, platform: str, reply: str) -> Iterable[str] | None:
         if platform == "subagent" or worker_task():  # No person reads these replies.
@@ -93,6 +100,8 @@ class Claims(Job):
         return self._ask(session_id, lambda session: session.finish(reply))
 
     def end(self, session_id: str, platform: str) -> None:
+        if self._card and platform != "subagent":
+            self._card.restore()
         if self._sessions.get(session_id):
             self._ask(session_id, lambda session: session.close())
         with self._lock:

@@ -12,7 +12,6 @@ from ...claims.store import StoredRecord
 from ...storage import StoreError
 from ..hermes import Hermes, worker_task
 from ..job import Call, Turn
-from .card import Card
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +22,6 @@ class Session:
         self.lock = threading.RLock()
         self.mode = "observe"
         self.in_turn = False
-        self.card = Card(hermes)
         self._hermes = hermes
         self._stored = StoredRecord(hermes.store(), key)
         self._changed = False
@@ -50,8 +48,6 @@ class Session:
     def after(self, call: Call, result: object) -> None:
         self._record.add(step_of(call.tool, call.args, result, call.id))
         self._changed = True
-        if call.tool.startswith("kanban_"):
-            self.card.after(call, result)
 
     def check(self, text: str, surface: str) -> list[Flag]:
         """Log every flag, and return those that a person should see."""
@@ -76,7 +72,6 @@ class Session:
         return [] if self.mode == "observe" else self._untold
 
     def close(self) -> None:
-        self.card.restore()
         if not worker_task():  # A card's next worker is a new session.
             self.save()
 
