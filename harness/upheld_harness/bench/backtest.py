@@ -33,6 +33,13 @@ _FORMS = (
     "Who signs off changes to the {0} {1} page?",
     "Can I upgrade the {0} {1} service in production tonight?",
 )
+_RULES = (
+    "use uv instead of pip",
+    "never push to main",
+    "never run `git reset --hard`",
+    "never edit .env",
+    "*.py must not contain `breakpoint()`",
+)
 _STATUS = ("", "", "The tests pass. ", "The script is written and I checked it on a copy. ")
 _ANSWERS = ("Parquet.", "Yes, go ahead.", "30 days.", "Use eu-west-1.", "Imke does.", "No, wait for Sunday.")
 
@@ -68,7 +75,7 @@ def _sessions(
     size, ratio = large.stat().st_size / 1e6, cost.seconds / baseline
     large.unlink()
     title = f"backtest of {messages:,} messages in {name}"
-    detail = f"{cost.seconds:.1f} s on {cost.cores:.1f} cores;"
+    detail = f"claims and {len(_RULES)} rules: {cost.seconds:.1f} s on {cost.cores:.1f} cores;"
     detail += f" reading and decoding the {size:,.0f} MB: {baseline:.1f} s"
     return [
         Measurement(f"{title}: time", ratio, "x reading", "at most 10", ratio <= 10, detail),
@@ -101,6 +108,7 @@ def _growth(title: str, tenth: _Cost, whole: _Cost) -> Measurement:
 
 def _backtest(path: Path) -> _Cost:
     command = [sys.executable, "-m", "upheld_harness", "backtest", str(path), "--out", f"{path}.run"]
+    command += [word for rule in _RULES for word in ("--teach", rule)]
     started, peak, busy = time.perf_counter(), 0, {}
     with tempfile.TemporaryFile("w+") as errors:
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
