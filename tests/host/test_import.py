@@ -2,9 +2,13 @@
 
 import hashlib
 import json
+import sys
 
 import pytest
 import yaml
+
+from upheld.corrections.store import Store
+from upheld.corrections.tasks import Task
 
 FORMAT = "CSV or Parquet for the export?"
 
@@ -134,7 +138,10 @@ plugins:
     }
     assert (text[:7], entries["say-do-gate"]["settings"]) == ("# Mine.", {"mode": "annotate"})
     assert all(word in messages(ran, "left") for word in ("'loose'", "colour", "'gate'", "bindings"))
-    assert ran.json()["next"] == ["hermes -p default plugins disable precedent-log"]
+    assert ran.json()["next"] == [
+        'hermes -p default plugins install "<repository>#plugin" --enable',
+        "hermes -p default plugins disable precedent-log",
+    ]
     assert messages(host.cli("upheld", "import", "--json"), "carried") == ""
 
 
@@ -198,6 +205,62 @@ def test_a_garbled_rules_file_is_named_and_the_tasks_are_carried(host, root):
         True,
         True,
     )
+
+
+def test_one_taken_id_does_not_shift_the_other_rules(host, root):
+    host.slash("/teach never run yarn")
+    write_ladder(root, "rules", *({"id": f"r{n}", "text": f"Note {n}", "rung": "rule"} for n in (1, 2, 3)))
+    assert "the id r1 is taken" in messages(host.cli("upheld", "import", "--dry-run", "--json"), "clash")
+    assert messages(host.cli("upheld", "import", "--json"), "clash").endswith(
+        "default: the rule r1 is r4 here"
+    )
+    rules = Store(root / "plugin-data/upheld", "default").rulebook.read().rules
+    assert [(rule.id, rule.text) for rule in rules[1:3]] == [("r2", "Note 2"), ("r3", "Note 3")]
+
+
+def test_tasks_with_one_name_each_keep_their_verifier(host, root):
+    tasks = Store(root / "plugin-data/upheld", "default").tasks
+    tasks.create(Task("", "ship", "make mine"))
+    write_ladder(
+        root,
+        "tasks",
+        {"id": "t2", "name": "ship", "verifier": "make check", "status": "passed"},
+        {"id": "t3", "name": "ship", "verifier": "make check"},
+    )
+    host.cli("upheld", "import")
+    kept = [(task.verifier, task.status) for task in tasks.all()]
+    assert kept == [("make mine", "open"), ("make check", "passed"), ("make check", "open")]
+
+
+def write_config(root, **entries):
+    settings = {name.replace("_", "-"): {"settings": values} for name, values in entries.items()}
+    (root / "config.yaml").write_text(yaml.safe_dump({"plugins": {"entries": settings}}))
+
+
+def test_a_job_that_is_switched_off_stays_off(host, root):
+    write_config(root, say_do_gate={"mode": "annotate"}, upheld={"claims": False})
+    before = files(root)
+    assert "you have set claims to False" in messages(host.cli("upheld", "import", "--json"), "left")
+    assert files(root) == before
+
+
+def test_rulings_are_carried_though_a_setting_cannot_be_written(host, root, monkeypatch):
+    monkeypatch.setitem(sys.modules, "utils", None)
+    write_config(root, say_do_gate={"mode": "annotate"})
+    write_log(root, add(1, FORMAT, "CSV."))
+    ran = host.cli("upheld", "import", "--json")
+    assert (ran.code, "1 ruling" in messages(ran, "carried")) == (1, True)
+    assert "claims.mode could not be set" in messages(ran, "damaged")
+
+
+def test_a_misspelt_scope_merges_nothing_and_leftovers_are_named(host, root):
+    write_config(root, upheld={"rulings": {"scope": "profiles"}})
+    log = write_log(root, add(1, FORMAT, "CSV."))
+    for name in ("default.events.torn", "bare.events.jsonl", "default.backup-1.jsonl", "default.lock"):
+        log.with_name(name).touch()
+    ran = host.cli("upheld", "import", "--json")
+    assert (messages(ran, "carried"), "rulings.scope" in messages(ran, "damaged")) == ("", True)
+    assert len(messages(ran, "left").splitlines()) == 3
 
 
 def test_a_worker_cannot_import(worker, root):

@@ -13,6 +13,7 @@ from ..storage import Document, StoreError, locked, timestamp
 from ..storage.files import parse_object, read_file
 from .matching import validate
 from .rule import Rule, RuleError, parse
+from .rulebook import FORMAT, checked_fields
 from .store import Store
 from .tasks import MAX_NAME, MAX_OUTPUT, MAX_VERIFIER, Task
 
@@ -31,7 +32,14 @@ def import_profile(store: Store, folder: Path, profile: str, *, dry_run: bool) -
 
     def carry_task(entry: Entry) -> str:
         task = _task(entry)
-        return task.id if dry_run else store.tasks.create(task).id
+        if dry_run:
+            return task.id
+        # Creating a task under a name in use would take over that task, and replace its verifier.
+        rivals = [old for old in store.tasks.all() if old.name.casefold() == task.name.casefold()]
+        if any((old.verifier, old.status) != (task.verifier, task.status) for old in rivals):
+            suffix = f" (imported {task.id})"
+            task = replace(task, name=task.name[: MAX_NAME - len(suffix)] + suffix)
+        return store.tasks.create(task).id
 
     progress = Document(store.folder / "imported.json", _PROGRESS_FORMAT)
     for noun, carry in (("rule", carry_rule), ("task", carry_task)):
@@ -40,7 +48,8 @@ def import_profile(store: Store, folder: Path, profile: str, *, dry_run: bool) -
             if entries := _entries(path, f"{noun}s"):
                 with nullcontext() if dry_run else locked(store.folder / "import.lock"):
                     done = progress.read()
-                    outcomes = list(_carry_all(entries, carry, done, noun, f"profile {profile}"))
+                    free = _first_free(store, noun)
+                    outcomes = list(_carry_all(entries, carry, done, free, noun, f"profile {profile}"))
                     if not dry_run and done != progress.read():
                         progress.write(done)
                 yield from outcomes
@@ -63,15 +72,31 @@ def _entries(path: Path, key: str) -> list[object]:
     return list(fields[key])
 
 
+def _first_free(store: Store, noun: str) -> int:
+    """The lowest number that has never been given to one of ours."""
+    ours = Document(store.folder / f"{noun}s.json", FORMAT)
+    return int(checked_fields(ours, f"{noun}s").get("next_id", 1))
+
+
+def _number(id: str) -> int:
+    return int(id[1:]) if id[1:].isdecimal() and len(id) < 12 else 0
+
+
 def _carry_all(
-    entries: list[object], carry: Callable[[Entry], str], done: dict[str, Any], noun: str, where: str
+    entries: list[object],
+    carry: Callable[[Entry], str],
+    done: dict[str, Any],
+    free: int,
+    noun: str,
+    where: str,
 ) -> Iterator[Outcome]:
     sound = [each for each in entries if isinstance(each, dict) and isinstance(each.get("id"), str)]
     if len(sound) < len(entries):
         yield Outcome("left", f"{where}: {counted(len(entries) - len(sound), noun)} with no id")
     before = len(done)
-    # In order, because an id is kept only if no higher one has been given out.
-    for entry in sorted(sound, key=lambda each: (len(each["id"]), each["id"])):
+    # In order, because an id is kept only if no higher one has been given out. Those whose id is taken
+    # come last, or each would take the id of the next.
+    for entry in sorted(sound, key=lambda each: (_number(each["id"]) < free, _number(each["id"]))):
         if (id := entry["id"]) in done:
             continue
         try:
@@ -81,6 +106,8 @@ def _carry_all(
             continue
         if done[id] != id:
             yield Outcome("clash", f"{where}: the {noun} {id} is {done[id]} here")
+        elif _number(id) < free:  # A dry run, which gives out no ids, or the very same entry.
+            yield Outcome("clash", f"{where}: the id {id} is taken; if by another {noun}, it gets a new one")
     if len(done) > before:
         yield Outcome("carried", f"{where}: {counted(len(done) - before, noun)}")
 

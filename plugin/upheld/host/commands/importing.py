@@ -2,7 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 from ...carrying import Outcome
 from ...corrections.store import Store
@@ -14,7 +16,7 @@ from ...rulings.settings import Settings
 from ...storage import StoreError
 from ...text import printable
 from ..hermes import PLUGIN, Hermes, dig, enables
-from ..profiles import profiles
+from ..profiles import Profile, profiles
 from .old_settings import carry_settings, old_settings
 
 _HEADINGS = {
@@ -58,23 +60,21 @@ def carry(hermes: Hermes, *, dry_run: bool) -> tuple[list[Outcome], list[str]]:
     for profile in profiles(hermes).values():
         try:
             config = profile.config()
-            outcomes += carry_settings(profile, config, dry_run=dry_run)
-        except (ValueError, OSError) as error:
+        except ValueError as error:
             outcomes.append(Outcome("damaged", f"profile {profile.name} was skipped: {error}"))
             continue
-        steps += [
-            f"hermes -p {profile.name} plugins disable {old}"
-            for old in REPLACES.values()
-            if enables(config, old)
-        ]
-        scope = Settings.parse(dig(config, "plugins", "entries", PLUGIN, "settings", "rulings")).scope
-        for path in sorted(profile.home.glob("precedent-log/*.jsonl")):
-            if "." not in path.stem:
-                logs[path.stem, profile.name if scope == "profile" else None].append(
-                    Source(profile.name, path)
-                )
-            elif ".backup-" in path.name:
-                outcomes.append(Outcome("left", f"{path}: a backup from a repair"))
+        outcomes += carry_settings(profile, config, dry_run=dry_run)
+        steps += _steps(profile, config)
+        settings = Settings.parse(dig(config, "plugins", "entries", PLUGIN, "settings", "rulings"))
+        for path in sorted(profile.home.glob("precedent-log/*")):
+            board, _, kind = path.name.partition(".")
+            if kind == "jsonl" and "scope" in settings.invalid:  # Rulings once merged cannot be parted.
+                outcomes.append(Outcome("damaged", f"{path} was skipped: {settings.invalid['scope']}"))
+            elif kind == "jsonl" and board:
+                owner = profile.name if settings.scope == "profile" else None
+                logs[board, owner].append(Source(profile.name, path))
+            elif why := _why_left(path):
+                outcomes.append(Outcome("left", f"{path}: {why}"))
         ladder = profile.home / "plugin-data" / "trust-ladder"
         outcomes += import_profile(Store(hermes.store(), profile.name), ladder, profile.name, dry_run=dry_run)
         if old_settings(config, "engagements") or enables(config, "engagements"):
@@ -86,3 +86,25 @@ def carry(hermes: Hermes, *, dry_run: bool) -> tuple[list[Outcome], list[str]]:
         except (RulingError, StoreError) as error:
             outcomes.append(Outcome("damaged", f"{sources[0].path} was skipped: {error}"))
     return outcomes, steps
+
+
+def _steps(profile: Profile, config: Mapping[str, Any]) -> list[str]:
+    """Upheld first: a profile that had neither plugin would be left with no rules at all."""
+    command = f"hermes -p {profile.name} plugins"
+    steps = [f"{command} disable {old}" for old in REPLACES.values() if enables(config, old)]
+    if not steps or enables(config, PLUGIN):
+        return steps
+    how = f"enable {PLUGIN}" if profile.plugin_folder.is_dir() else 'install "<repository>#plugin" --enable'
+    return [f"{command} {how}", *steps]
+
+
+def _why_left(path: Path) -> str | None:
+    """For the files beside the ruling logs that no log's import accounts for."""
+    board, _, kind = path.name.partition(".")
+    if kind.startswith("backup-"):
+        return "a backup from a repair"
+    if kind == "events.torn":
+        return "events whose writes never finished"
+    if kind == "events.jsonl" and not path.with_name(f"{board}.jsonl").exists():
+        return "the events of a board that has no rulings"
+    return None

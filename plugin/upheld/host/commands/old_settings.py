@@ -30,7 +30,8 @@ def _flat(values: object, prefix: str = "") -> dict[str, object]:
 def carry_settings(profile: Profile, config: Mapping[str, Any], *, dry_run: bool) -> Iterator[Outcome]:
     for job, plugin in REPLACES.items():
         theirs = old_settings(config, plugin)
-        ours = _flat(dig(config, "plugins", "entries", PLUGIN, "settings", job))
+        written = dig(config, "plugins", "entries", PLUGIN, "settings", job)
+        ours = _flat(written)
         declared = {each.name: each for each in settings_of(job).declared().values()}
         for name, given in theirs.items():
             what = f"profile {profile.name}: {plugin}'s setting {name}"
@@ -42,22 +43,23 @@ def carry_settings(profile: Profile, config: Mapping[str, Any], *, dry_run: bool
             except ValueError as allowed:
                 yield Outcome("left", f"{what} is {given!r}; it must be {allowed}")
                 continue
-            if name not in ours:
-                if not dry_run:
-                    _write(profile, f"{job}.{name}", value)
-                yield Outcome("carried", f"{what}, as {job}.{name}: {value}")
+            if not isinstance(written, Mapping | None):  # Such as `claims: false`, which a write would undo.
+                yield Outcome("left", f"{what} is {given!r}, and you have set {job} to {written!r}")
+            elif name not in ours:
+                failure = None if dry_run else _write(profile, f"{job}.{name}", value)
+                yield failure or Outcome("carried", f"{what}, as {job}.{name}: {value}")
             elif ours[name] not in (value, given):
                 yield Outcome("left", f"{what} is {given!r}, and you have set {job}.{name} to {ours[name]!r}")
 
 
-def _write(profile: Profile, name: str, value: object) -> None:
+def _write(profile: Profile, name: str, value: object) -> Outcome | None:
     """With Hermes's own writer, which keeps comments. Its `config set` reaches the current profile only."""
     path = profile.home / "config.yaml"
     try:
         import_module("utils").atomic_roundtrip_yaml_update(
             path, f"plugins.entries.{PLUGIN}.settings.{name}", value
         )
-    except (
-        Exception
-    ) as error:  # The YAML library has errors of its own, and a newer host may lack the writer.
-        raise ValueError(f"{path}: {name} could not be set to {value!r} ({error})") from error
+    # The YAML library has errors of its own, and a newer host may lack the writer.
+    except Exception as error:
+        return Outcome("damaged", f"{path}: {name} could not be set to {value!r} ({error})")
+    return None
