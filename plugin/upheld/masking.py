@@ -1,6 +1,7 @@
 """Recognising keys and passwords in text, so that they are not stored."""
 
 import re
+from functools import cache
 
 KEY_SHAPES = [
     (re.compile(shape), label)
@@ -17,26 +18,50 @@ _CREDENTIAL = (
     r"(?:pass(?:word|wd|phrase|code)|secret|token|credentials?|(?:api|access|private|secret)[ _-]?key)"
 )
 _VALUE = r"""(?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|[^\s"'`]*[^\s"'`.,;:?)])"""
-_MORE_KEYS = re.compile(
+# Most text has no label, no URL and no word as long as a key. The rest is compiled only for text that has.
+_CUE = re.compile(r"pass|pwd|secret|token|credential|key|bearer |basic |://|hooks|[\w.*-]{19}")
+_compiled = cache(re.compile)
+
+_MORE_KEYS = (
     r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----[\s\S]*?(?:-----END [A-Z ]*-----|\Z)"
     r"|(?<![A-Za-z0-9])(?:glpat-|npm_|pypi-|[rp]k_live_|whsec_|xapp-|xox[a-z]-|ya29\.|SG\.|dop_v1_)[\w.-]{16,}"
     r"|\bASIA[0-9A-Z]{16}|(?<!\d)\d{8,10}:[\w-]{35}|(?<=\bBasic )(?=[a-zA-Z]{0,60}[\d=])[A-Za-z0-9+/=]{12,}"
     r"|(?<=hooks\.slack\.com/services/)[\w/]+|(?<=/api/webhooks/)[\w/-]+|(?<=://:)[^\s/@]{1,200}(?=@)"
 )
-_ASSIGNED = re.compile(
-    rf"""(?:(?:{_CREDENTIAL}|_key|_pass|\bpwd)["']? ?[:=] {{0,3}}|--{_CREDENTIAL} ){_VALUE}""", re.IGNORECASE
+_ASSIGNED = rf"""(?i)(?:(?:{_CREDENTIAL}|_key|_pass|\bpwd)["']? ?[:=] {{0,3}}|--{_CREDENTIAL} ){_VALUE}"""
+_STATED = rf"(?i){_CREDENTIAL} (?:(?:\S{{1,40}} ){{0,5}}?(?:is|was) (?:now )?)?{_VALUE}"
+# "The password is swordfish": one word that ends its clause. A passphrase may have several.
+_STATED_IN_WORDS = (
+    r"(?i)\b(?:(?:user(?:name)?|login):? \S{1,60}(?:[,;]| and| /) password"
+    r"|pass(?:word|wd|code|(?P<phrase>phrase))(?: (?:for|to|of|on|at)(?: \S{1,40}){1,4}?)?"
+    r" (?:is|was|(?:(?:is|was|has been) )?(?:(?:re)?set|changed) to)(?: now| still| just)?) \*{0,2}"
+    r"(?P<value>[^\W\d_][\w-]{3,60}(?(phrase)(?: [^\W\d_]{2,20}){0,7}?))"
+    r"(?=\*{0,2}(?:[.,;!)]*(?:\n|$)|[.,;!)]+\s| \(| [-–—|] | (?:and|but|for|until|now)\b))"
 )
-_STATED = re.compile(
-    rf"{_CREDENTIAL} (?:(?:\S{{1,40}} ){{0,5}}?(?:is|was) (?:now )?)?{_VALUE}", re.IGNORECASE
+# What is said of a password, and is hardly ever chosen as one.
+_DESCRIBING_WORDS = (
+    "absent again also always blank broken case-sensitive chosen common complex confidential correct current"
+    " default different easy elsewhere empty enough fine forgotten given gone good hard held here hers hidden"
+    " identical important incorrect insecure invalid kept known long lost mine none null obsolete okay"
+    " optional ours out-of-date overdue personal present private public random ready reset right safe same"
+    " secret secure sent short shown simple stale stolen strong theirs there true false unique unknown unsafe"
+    " unset valid weak written wrong yours a an the in on at by with from not no only too very daily"
+    " yearly online offline separate local internal somewhere anywhere nowhere manager policy rules fields"
+    " weekly monthly field both knows has they he she we"
 )
-_NAMES_CREDENTIAL = re.compile(rf"{_CREDENTIAL}|\bpin\b", re.IGNORECASE)
-_ASKS_FOR_CREDENTIAL = re.compile(
-    rf"\b(?:what(?: is|['’]s)|need|provide|send|give)\b[^.?\n]{{0,60}}(?:{_CREDENTIAL}|\bpin\b)",
-    re.IGNORECASE,
+_DESCRIPTIONS = frozenset(_DESCRIBING_WORDS.split())
+_DESCRIBING_ENDS = ("ed", "ing", "able", "ible", "ive", "ary", "ory", "less", "ally", "ely")
+_NAMES_CREDENTIAL = rf"(?i){_CREDENTIAL}|\bpin\b"
+_ASKS_FOR_CREDENTIAL = (
+    rf"(?i)\b(?:what(?: is|['’]s)|need|provide|send|give)\b[^.?\n]{{0,60}}(?:{_CREDENTIAL}|\bpin\b)"
 )
-_NOT_A_WORD = re.compile(r"[A-Za-z].*\d|\d.*[A-Za-z]|\w[!#$%&*+=@^]+\w|^\d+$|^[\"'`]")
-_WORDS = re.compile(_VALUE)
-_BARE_DECISION = re.compile(r"(?:yes|no|ok|okay|done|later|sent|skip|none)\W*", re.IGNORECASE)
+_NOT_A_WORD = r"[A-Za-z].*\d|\d.*[A-Za-z]|\w[!#$%&*+=@^]+\w|^\d+$|^[\"'`]"
+_BARE_DECISION = r"(?i)(?:yes|no|ok|okay|done|later|sent|skip|none)\W*"
+
+
+def may_hold_secret(text: str) -> bool:
+    """False only if `mask_secrets` would find nothing in `text` alone."""
+    return bool(_CUE.search(text.casefold()))
 
 
 def mask_secrets(text: str, *, answering: str = "") -> str:
@@ -44,13 +69,19 @@ def mask_secrets(text: str, *, answering: str = "") -> str:
 
     A bare password has no shape, so give the question that `text` is `answering`, if any.
     """
-    text = _MORE_KEYS.sub("<key>", text.encode(errors="replace").decode())
-    for pattern, label in KEY_SHAPES:
-        text = pattern.sub(label, text)
-    text = _STATED.sub(_masked_unless_a_word, _ASSIGNED.sub(_masked, text))
-    if len(text.split()) == 1 and _ASKS_FOR_CREDENTIAL.search(answering):
-        return text if _BARE_DECISION.fullmatch(text) else "<key>"
-    return _WORDS.sub(_masked_unless_a_word, text) if _NAMES_CREDENTIAL.search(answering) else text
+    text = text.encode(errors="replace").decode()
+    if may_hold_secret(text):
+        text = _compiled(_MORE_KEYS).sub("<key>", text)
+        for pattern, label in KEY_SHAPES:
+            text = pattern.sub(label, text)
+        text = _compiled(_ASSIGNED).sub(_masked, text)
+        text = _compiled(_STATED).sub(_masked_unless_a_word, text)
+        text = _compiled(_STATED_IN_WORDS).sub(_masked_unless_a_description, text)
+    if not answering or not _compiled(_NAMES_CREDENTIAL).search(answering):
+        return text
+    if len(text.split()) == 1 and _compiled(_ASKS_FOR_CREDENTIAL).search(answering):
+        return text if _compiled(_BARE_DECISION).fullmatch(text) else "<key>"
+    return _compiled(_VALUE).sub(_masked_unless_a_word, text)
 
 
 def _masked(found: re.Match[str]) -> str:
@@ -58,6 +89,11 @@ def _masked(found: re.Match[str]) -> str:
 
 
 def _masked_unless_a_word(found: re.Match[str]) -> str:
-    return (
-        _masked(found) if len(found["value"]) >= 6 and _NOT_A_WORD.search(found["value"][:200]) else found[0]
-    )
+    is_odd = len(found["value"]) >= 6 and _compiled(_NOT_A_WORD).search(found["value"][:200])
+    return _masked(found) if is_odd else found[0]
+
+
+def _masked_unless_a_description(found: re.Match[str]) -> str:
+    words = found["value"].lower().split()
+    described = sum(word in _DESCRIPTIONS or word.endswith(_DESCRIBING_ENDS) for word in words)
+    return found[0] if 2 * described >= len(words) else _masked(found)

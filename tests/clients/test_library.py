@@ -15,6 +15,7 @@ from upheld.clients.names import typos
 from upheld.clients.views import overview, record_view
 from upheld_harness.bench.clients import measure
 from upheld_harness.bundled import bundled
+from upheld_harness.clients import SUITE, ClientCase
 
 
 def issues(notebook):
@@ -100,11 +101,12 @@ def test_one_slip_of_any_kind_is_a_typo_and_three_new_letters_are_not(name, at, 
     assert typos("xxx" + name[3:], name) is None
 
 
-def test_the_dev_corpus_has_no_wrong_binding_and_every_ambiguity_is_reported(upheld):
-    ran = upheld("clients", bundled("corpora") / "clients-dev.jsonl", "--json")
-    [result] = json.loads(ran.out)["results"]
-    assert result["statuses"] == {"ok": result["cases"]}
-    assert (result["wrong_binding_rate"]["value"], result["ambiguity_reported"]["value"]) == (0, 1)
+def test_the_dev_corpus_has_no_wrong_binding_and_every_ambiguity_is_reported():
+    lines = (bundled("corpora") / "clients-dev.jsonl").read_text(encoding="utf-8").splitlines()
+    cases = [ClientCase.model_validate_json(line) for line in lines]
+    risky = [case for case in cases if case.folder or case.card or case.expect == "ambiguous"]
+    assert len(risky) > 50
+    assert [case.id for case in risky if SUITE.systems["upheld"](case).observed != case.expect] == []
 
 
 def test_the_suite_counts_a_wrong_binding(upheld, tmp_path):

@@ -16,6 +16,14 @@ from upheld.clients.secrets import WITHHELD, secret_lines, withheld
         "The password is 1Password's job",
         'Password: "Shop admin" in Bitwarden',
         "Password: none",
+        "The password is required",
+        "The password is weak; tell Ines",
+        "The password is different for each shop",
+        "The password for staging is separate",
+        "The password is twelve characters",
+        "The passphrase is kept offline by Ines",
+        "The passphrase is something Ines knows",
+        "User bo, password unknown",
         "Password: ********",
         "Password: shared by phone",
         "API key: stored in Vault",
@@ -68,6 +76,14 @@ def test_ordinary_notes_pass(note):
         ("Password - {}", "Summer2026!"),
         ("Login: admin / {}", "Summer2026!"),
         ("password: {}", "the-big-cat"),
+        ("the password is {}", "swordfish"),
+        ("Password for the portal is {}, user is ines", "Dragonfly"),
+        ("The admin password was changed to **{}**.", "letmein"),
+        ("The passphrase is {}", "correct horse battery staple"),
+        ("User bo, password {}", "swordfish"),
+        ("pw: {}", "swordfish"),
+        ("The door code is {}", "4821"),
+        ("Amex {}", "3782 822463 10005"),
         ("Alarm PIN {}", "4821"),
         ("Card {}", "4242 4242 4242 4242"),
     ],
@@ -76,6 +92,11 @@ def test_likely_secrets_are_withheld_once(note, secret):
     [shown] = withheld([note.format(secret)])
     assert WITHHELD in shown and secret not in shown
     assert withheld([shown]) == [shown]
+
+
+def test_a_label_on_an_earlier_line_counts():
+    table = ["| Site | Password |", "|---|---|", "| shop | swordfish |", "| bank | in the vault |", ""]
+    assert secret_lines([*table, "| a | b |", "Password:", "  hunter2", "Password:", "- ask Ines"]) == [3, 8]
 
 
 def test_a_private_key_is_withheld_line_for_line():

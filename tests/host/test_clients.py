@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from upheld.clients import scanner
 from upheld.host.clients.binding import bound_client, card_client, client_id, session_binding
 from upheld.host.hermes import Hermes
 from upheld_harness.bundled import bundled
@@ -312,3 +313,31 @@ def test_the_skills_name_only_tools_that_exist(host):
         word for path in host.skills.values() for word in re.findall(r"engagements_\w+", path.read_text())
     }
     assert named == {name for name in host.tools if name.startswith("engagements_")}
+
+
+def test_a_worker_keeps_its_client_when_the_settings_change(chat, library, on_card):
+    on_card("larkspur")
+    hermes = Hermes(chat)
+    assert bound_client(hermes, "s1") == "larkspur-cycles"
+    chat.config["clients"] = {"auto_bind": False}
+    assert bound_client(hermes, "s1") == "larkspur-cycles"
+
+
+def test_many_cards_share_one_check_of_a_large_library(host, library, monkeypatch):
+    monkeypatch.setattr(scanner, "GLANCE", 1)
+    monkeypatch.setattr(scanner, "_TICK_NS", 0)
+    monkeypatch.setattr(scanner, "RECENT_SECONDS", 600)
+    hermes = Hermes(host)
+    assert card_client(hermes, workspace=None, tenant="CM") == "cafe-marchand"
+    edit(library / "Cafe Marchand/Client.md", "CM", "Other")
+    assert card_client(hermes, workspace=None, tenant="CM") == "cafe-marchand"
+    monkeypatch.setattr(scanner, "RECENT_SECONDS", 0)
+    assert card_client(hermes, workspace=None, tenant="CM") is None
+
+
+def test_text_is_added_above_the_rule_that_closes_a_section(host, library):
+    path = library / "Larkspur Cycles/Client.md"
+    edit(path, "\n## Communication", "\n---\n\n## Communication")
+    rev = host.call("engagements_context", id="larkspur-cycles")["data"]["rev"]
+    host.call("engagements_update", id="larkspur-cycles", base_rev=rev, source="a call", ops=APPEND)
+    assert ".example\n- Bo\n\n---\n\n## Communication" in path.read_text()

@@ -1,4 +1,4 @@
-"""Lookup and binding, scored on labelled cases. docs/clients-corpus.md describes them."""
+"""Lookup and binding, scored on labelled cases. docs/clients.md describes them."""
 
 from ..labelled import Measure, Suite
 from ..runs import Row

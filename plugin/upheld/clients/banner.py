@@ -57,6 +57,13 @@ def banner(library: Library, settings: Settings, mode: str, binding: Binding, *,
     return "\n".join([*lines, _CLOSE])
 
 
+def opening(library: Library, settings: Settings, mode: str, binding: Binding) -> str | None:
+    """For a worker or a subagent, which is told once and stores nothing."""
+    if binding.state == "unbound" or not settings.banner:
+        return None
+    return banner(library, settings, mode, binding, first=True)
+
+
 def last_choice(history: Sequence[Mapping[str, Any]]) -> Choice | None:
     """The latest binding in a conversation: from a banner, or from the result of the tool that binds."""
     for message in reversed(history):

@@ -1,8 +1,7 @@
 """Deciding which client a session or a card works for. A tie is reported, and never broken by a guess."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..text import one_line
 from .catalog import Catalog, Claim
@@ -14,8 +13,7 @@ State = Literal["bound", "unbound", "ambiguous", "invalid"]
 Method = Literal["explicit", "folder", "tenant"]
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(NamedTuple):
     state: State
     evidence: str
     """Why, in words for the user."""
@@ -88,7 +86,7 @@ def by_card(catalog: Catalog, workspace: Path | None, tenant: str | None) -> Bin
         return Binding("ambiguous", evidence, candidates=(*meant, *projects))
     if not tenants:
         binding = _by_claims(catalog, claims)
-        return binding if claims else replace(binding, evidence=f"{said}, which names no client")
+        return binding if claims else binding._replace(evidence=f"{said}, which names no client")
     if tenants[0].problems:
         return Binding("invalid", str(tenants[0].error()))
     own = [project.id for project in projects if project.client == tenants[0].id and not project.problems]

@@ -5,9 +5,9 @@ import re
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ..storage import StoreError, locked
 from ..storage.files import naming, read_file, replace_file
@@ -31,8 +31,7 @@ def _scanner(root: Path, home: Path) -> Scanner:
     return Scanner(root, home, SNAPSHOTS)
 
 
-@dataclass(frozen=True)
-class Library:
+class Library(NamedTuple):
     root: Path
     home: Path
     """What `~` means in a location."""
@@ -45,6 +44,11 @@ class Library:
         """For hooks: its cost does not grow with the library, but a hand edit may show some calls later."""
         self._check_format()
         return _scanner(self.root, self.home).glance(ids)
+
+    def recent(self) -> Catalog:
+        """For a run of questions: in a large library, a hand edit may take a second to show."""
+        self._check_format()
+        return _scanner(self.root, self.home).recent()
 
     def read(self, entry: Entry) -> Record:
         """The record as it is on disk now. Raises if it is malformed."""

@@ -6,15 +6,16 @@ import unicodedata
 ID = re.compile(r"[a-z0-9][a-z0-9-]{1,62}")
 ID_RULE = "2 to 63 lowercase letters, digits and hyphens, not starting with a hyphen"
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _ASCII_WORD = re.compile("[a-z0-9]+")
-_DROPPED = re.compile("['’ʼ.\u00ad\u200b-\u200d\ufeff]")
+_DROPPED = str.maketrans("", "", "'’ʼ.\u00ad\u200b\u200c\u200d\ufeff")
 # Letters that Unicode does not take apart into a plain letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_LEGAL_FORM = re.compile(
-    "ab|ag|as|bv|co|company|corp|corporation|gmbh|inc|incorporated|kg|limited|llc|llp|ltd|nv|oy|plc|pty"
-    "|sa|sarl|sas|sl|spa|srl"
+_LEGAL_WORDS = (
+    "ab ag as bv co company corp corporation gmbh inc incorporated kg limited llc llp ltd nv oy plc pty"
+    " sa sarl sas sl spa srl"
 )
+_LEGAL_FORMS = frozenset(_LEGAL_WORDS.split())
 
 
 def folded(text: str) -> str:
@@ -24,10 +25,10 @@ def folded(text: str) -> str:
 
 def words(text: str) -> tuple[str, ...]:
     """Also without accents and punctuation."""
-    text = _DROPPED.sub("", folded(text)).replace("&", " and ")
+    text = folded(text).translate(_DROPPED).replace("&", " and ")
     if text.isascii():
         return tuple(_ASCII_WORD.findall(text))
-    text = _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_PLAIN_LETTERS)
+    text = unicodedata.normalize("NFD", text).translate(_ACCENTS).translate(_PLAIN_LETTERS)
     kept = (each if unicodedata.category(each)[0] in "LMN" else " " for each in text)
     return tuple(unicodedata.normalize("NFC", "".join(kept)).split())
 
@@ -35,7 +36,7 @@ def words(text: str) -> tuple[str, ...]:
 def core(name: tuple[str, ...]) -> tuple[str, ...]:
     """The words that tell a business from others: no "the", "and" or closing "Ltd"."""
     kept = [word for word in name if word not in ("the", "and")]
-    while len(kept) > 1 and _LEGAL_FORM.fullmatch(kept[-1]):
+    while len(kept) > 1 and kept[-1] in _LEGAL_FORMS:
         kept.pop()
     return tuple(kept) or name
 

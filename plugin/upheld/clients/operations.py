@@ -92,8 +92,9 @@ def apply(record: Record, operation: Operation) -> Record:
             _no_section(record, operation.target)
         return _with_section(record, operation.target, operation.values)
     else:
-        start = section.start if operation.op == "replace_section" else section.end
-        edited = _spliced(record, start, section.end, operation.values)
+        end = _end_of_text(record, section)
+        start = section.start if operation.op == "replace_section" else end
+        edited = _spliced(record, start, end, operation.values)
     if edited.outline.open_fence is not None or edited.outline.headings != record.outline.headings:
         raise invalid(f"this would break a code fence in {operation.target}; replace the whole section")
     return edited
@@ -121,6 +122,14 @@ def only_section(record: Record, title: str) -> Section | None:
         message = f"{record.entry.path}:{lines[1]}: a second section is called {title}; merge them by hand"
         raise NotebookError("ambiguous", message, lines=lines)
     return found[0] if found else None
+
+
+def _end_of_text(record: Record, section: Section) -> int:
+    """Before the horizontal rule that some people draw between sections, which is to stay last."""
+    lines = record.lines[section.start : section.end]
+    if len(lines) < 3 or lines[-1].strip() not in ("---", "***", "___") or lines[-2].strip():
+        return section.end
+    return section.start + max(at for at, line in enumerate(lines[:-1], 1) if line.strip())
 
 
 def _no_section(record: Record, title: str) -> NoReturn:

@@ -4,7 +4,7 @@ import codecs
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -84,14 +84,10 @@ class Entry:
         return malformed(self.path, self.problems[0].line, self.problems[0].cause)
 
 
-@dataclass(frozen=True)
 class Record:
-    entry: Entry
-    data: bytes = field(repr=False)
-    text: str = field(repr=False)
-    lines: list[str] = field(repr=False)
-    """Without their endings."""
-    front: FrontMatter = field(repr=False)
+    def __init__(self, entry: Entry, data: bytes, text: str, lines: list[str], front: FrontMatter) -> None:
+        """`lines` are without their endings."""
+        self.entry, self.data, self.text, self.lines, self.front = entry, data, text, lines, front
 
     @property
     def rev(self) -> str:

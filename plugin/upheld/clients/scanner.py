@@ -18,6 +18,7 @@ from .record import MAX_BYTES, Entry, parse_record
 GLANCE = 200
 """How many files and folders a glance checks. A smaller library is checked whole."""
 MAX_DEPTH = 64
+RECENT_SECONDS = 1.0
 
 # A second change within one tick of the file system's clock would leave the same stamp.
 _TICK_NS = 20_000_000
@@ -41,6 +42,7 @@ class Scanner:
         self._folders: dict[str, Identity | None] = {}
         self._watched: list[str] = []
         self._cursor = 0
+        self._checked_at = 0.0
         self._catalog: Catalog | None = None
 
     def catalog(self) -> Catalog:
@@ -48,7 +50,16 @@ class Scanner:
         with self._lock:
             if self._catalog is None or self._changed(self._watched):
                 self._catalog = self._scan()
+            self._checked_at = time.monotonic()
             return self._catalog
+
+    def recent(self) -> Catalog:
+        """In a large library that has just been checked, after checking only for the tools' writes."""
+        with self._lock:
+            will_do = len(self._watched) > GLANCE and time.monotonic() - self._checked_at < RECENT_SECONDS
+            if will_do and self._catalog is not None and not self._changed(["", self._signal]):
+                return self._catalog
+        return self.catalog()
 
     def glance(self, ids: Iterable[str]) -> Catalog:
         """After checking the records `ids`, the tools' writes, and the next part of the rest in turn."""

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .banner import banner, last_choice, signature
-from .binding import Binding, by_folder, by_ids
+from .banner import banner, last_choice, opening, signature
+from .binding import Binding, Method, by_folder, by_ids
 from .catalog import Catalog
 from .errors import NotebookError
 from .library import Library
 from .sessions import Session, Sessions
 from .settings import Settings
+from .views import View, binding_view
 
 
 @dataclass(frozen=True)
@@ -48,20 +49,18 @@ class Conversation:
     def turn(
         self, history: Sequence[Mapping[str, Any]], *, first: bool, shortened: bool = False
     ) -> str | None:
-        """The banner, if one is due.
+        """The banner, if one is due. Not for a worker, which needs only its `opening`.
 
         `first` is whether this process has seen no turn of the session. A history that was `shortened`, by
         compaction or an undo, may have lost the banner, so it is given again.
         """
-        if self.card:
-            return self._opening("card", self.card) if first or shortened else None
         if first and self.sessions.read(self.id) is None:
             self._resume(history)
         owner, session = self._stored()
         catalog = self.library.catalog() if first else self.library.glance(session.client, session.project)
         binding = self._decide(catalog, session, owner)
         if owner != self.id:
-            return self._opening(session.mode, binding) if first else None
+            return opening(self.library, self.settings, session.mode, binding) if first else None
         if not first and signature(session.mode, binding) != session.announced:
             # A glance can miss a rival that was added by hand, so it never changes a binding alone.
             binding = self._decide(self.library.catalog(), session, owner)
@@ -77,12 +76,6 @@ class Conversation:
         if is_news and self.settings.banner:
             return banner(self.library, self.settings, session.mode, binding, first=not session.announced)
         return None
-
-    def _opening(self, mode: str, binding: Binding) -> str | None:
-        """For a worker or a subagent, which is told once and stores nothing."""
-        if binding.state == "unbound" or not self.settings.banner:
-            return None
-        return banner(self.library, self.settings, mode, binding, first=True)
 
     def _resume(self, history: Sequence[Mapping[str, Any]]) -> None:
         """A binding is deleted when its session ends, so a resumed one takes it from the conversation."""
@@ -113,3 +106,14 @@ class Conversation:
         # A choice outlives a slip in its record's file, and holds again once that is mended.
         if session.mode != "explicit" or binding.client:
             session.client, session.project = binding.client_id or "", binding.project_id or ""
+
+
+def session_view(library: Library, session: Session | None) -> View:
+    """A session's stored binding, checked against the records as they are now."""
+    if session is None or session.library not in ("", str(library.root)):
+        session = Session()
+    if session.client:
+        method: Method = "explicit" if session.mode == "explicit" else "folder"
+        binding = by_ids(library.catalog(), session.client, session.project or None, method, session.evidence)
+        return binding_view(session.mode, binding)
+    return {**binding_view(session.mode, Binding("unbound", session.evidence)), "state": session.state}

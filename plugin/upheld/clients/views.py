@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .binding import Binding, Method, by_ids
+from .binding import Binding
 from .catalog import Catalog, identity, local_folder
 from .library import Library
 from .lookup import resolve
 from .names import folded
 from .record import Entry, Record
 from .secrets import withheld
-from .sessions import Session
 
 PAGE = 12_000
 
@@ -46,17 +45,6 @@ def record_view(library: Library, id: str) -> View:
         "sections": sections(record),
         "projects": [properties(catalog, entry) for entry in catalog.projects(record.entry.id)],
     }
-
-
-def session_view(library: Library, session: Session | None) -> View:
-    """A session's stored binding, checked against the records as they are now."""
-    if session is None or session.library not in ("", str(library.root)):
-        session = Session()
-    if session.client:
-        method: Method = "explicit" if session.mode == "explicit" else "folder"
-        binding = by_ids(library.catalog(), session.client, session.project or None, method, session.evidence)
-        return binding_view(session.mode, binding)
-    return {**binding_view(session.mode, Binding("unbound", session.evidence)), "state": session.state}
 
 
 def binding_view(mode: str, binding: Binding) -> View:

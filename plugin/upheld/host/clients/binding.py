@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...clients.errors import NotebookError
-from ...clients.settings import Settings
 from ..hermes import Hermes, worker_task
 from .place import Place, locate, open_library, open_sessions
 
 if TYPE_CHECKING:
     from ...clients.binding import Binding
+    from ...clients.catalog import Catalog
 
 __all__ = ["bound_client", "card_client", "client_id", "session_binding", "worker_binding"]
 
@@ -21,7 +21,7 @@ def bound_client(hermes: Hermes, session_id: str) -> str | None:
     """The session's client as of its latest turn or choice. In a worker and its subagents, the card's."""
     with suppress(NotebookError, OSError):
         if worker_task():
-            return worker_binding(hermes, locate(hermes)).client_id
+            return worker_binding(hermes).client_id
         _, session = open_sessions(hermes).owner(session_id)
         if session and session.state == "bound":
             root = locate(hermes).root
@@ -33,7 +33,8 @@ def card_client(hermes: Hermes, *, workspace: str | None, tenant: str | None) ->
     """The client that the card's worker would be bound to."""
     with suppress(NotebookError, OSError):
         if workspace or tenant:
-            return _card_binding(locate(hermes), workspace, tenant).client_id
+            place = locate(hermes)
+            return _card_binding(place, place.library().recent(), workspace, tenant).client_id
     return None
 
 
@@ -49,27 +50,25 @@ def client_id(hermes: Hermes, name: str) -> str:
 
 def session_binding(hermes: Hermes, session_id: str) -> dict[str, object]:
     """What is stored for a session, as JSON values. Raises NotebookError if there is no library."""
-    from ...clients.views import session_view
+    from ...clients.turns import session_view
 
     library = open_library(hermes)
     return session_view(library, open_sessions(hermes).owner(session_id)[1])
 
 
-def worker_binding(hermes: Hermes, place: Place) -> "Binding":
-    """Decided once for a worker, so that it cannot shed its client's rules by editing the library."""
+def worker_binding(hermes: Hermes) -> "Binding":
+    """Decided once, so that a worker cannot shed its client's rules by editing the library or a setting."""
     workspace, tenant = os.environ.get("HERMES_KANBAN_WORKSPACE"), os.environ.get("HERMES_TENANT")
-    return _settled(hermes, worker_task(), place.root, place.settings.auto_bind, workspace, tenant)
+    return _settled(hermes, worker_task(), workspace, tenant)
 
 
 @lru_cache(maxsize=32)
-def _settled(
-    hermes: Hermes, task: str | None, root: Path, auto_bind: bool, workspace: str | None, tenant: str | None
-) -> "Binding":
-    return _card_binding(Place(Settings(auto_bind=auto_bind), root, False), workspace, tenant)
+def _settled(hermes: Hermes, task: str | None, workspace: str | None, tenant: str | None) -> "Binding":
+    place = locate(hermes)
+    return _card_binding(place, place.library().catalog(), workspace, tenant)
 
 
-def _card_binding(place: Place, workspace: str | None, tenant: str | None) -> "Binding":
-    catalog = place.library().catalog()
+def _card_binding(place: Place, catalog: "Catalog", workspace: str | None, tenant: str | None) -> "Binding":
     from ...clients.binding import by_card
     from ...clients.catalog import local_folder
 

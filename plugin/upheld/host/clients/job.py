@@ -46,9 +46,11 @@ class Clients(Job):
             if not turn.session_id or not place.root.is_dir():
                 return None
             before, self._lengths[turn.session_id] = self._lengths.get(turn.session_id), len(turn.history)
-            return self.conversation(place, turn.session_id).turn(
-                turn.history, first=before is None, shortened=len(turn.history) < (before or 0)
-            )
+            first, shortened = before is None, len(turn.history) < (before or 0)
+            if worker_task():
+                return self._card_banner(place) if first or shortened else None
+            conversation = self.conversation(place, turn.session_id)
+            return conversation.turn(turn.history, first=first, shortened=shortened)
         except NotebookError as error:
             logger.debug("upheld: no client binding: %s", error)
             return None
@@ -74,7 +76,7 @@ class Clients(Job):
         self._platforms.pop(session_id, None)
         self._lengths.pop(session_id, None)
         # The gateway reports its own shutdown this way, and its conversations go on after a restart.
-        if platform != "gateway":
+        if platform != "gateway" and not worker_task():
             open_sessions(self.hermes).end(session_id, time.time())
 
     def findings(self) -> Iterable[Finding]:
@@ -88,7 +90,7 @@ class Clients(Job):
         from .place import open_sessions
 
         library, sessions = place.library(), open_sessions(self.hermes)
-        card = worker_binding(self.hermes, place) if worker_task() else None
+        card = worker_binding(self.hermes) if worker_task() else None
         return Conversation(library, sessions, place.settings, session_id, self.folder, card, self.changed)
 
     def current_session(self) -> str | None:
@@ -125,6 +127,17 @@ class Clients(Job):
         else:
             key = f"plugins.entries.{PLUGIN}.settings.clients.library_root"
             import_module("hermes_cli.config").set_config_value(key, str(root), force=True)
+
+    def _card_banner(self, place: "Place") -> str | None:
+        """Every worker is a new process, so it loads nothing about sessions, nor about banners if unbound."""
+        from .binding import worker_binding
+
+        binding = worker_binding(self.hermes)
+        if binding.state == "unbound":
+            return None
+        from ...clients.banner import opening
+
+        return opening(place.library(), place.settings, "card", binding)
 
     def _classic_cli(self) -> Any:
         """Hermes 0.19 has no public way to learn the session before its first turn."""
