@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -160,6 +161,19 @@ def test_real_processes_lose_no_write_and_share_no_id(tmp_path):
     assert [writer.wait() for writer in writers] == [0, 0, 0]
     assert len({each.id for each in store.rulebook.read().rules}) == 30
     assert len({each.id for each in store.tasks.all()}) == 30
+
+
+def test_an_old_file_is_not_read_again_until_it_changes(tmp_path, monkeypatch):
+    store, other = Store(tmp_path, "default"), Store(tmp_path, "default")
+    other.learn(RULES[:1])
+    later = time.time() + 60
+    monkeypatch.setattr("time.time", lambda: later)
+    book = store.rulebook.read()
+    with monkeypatch.context() as patch:
+        patch.setattr("upheld.corrections.rulebook.read_file", None)
+        assert store.rulebook.read() is book
+    other.set_enabled("r1", False)
+    assert not store.rulebook.read().rules[0].enabled
 
 
 def test_a_bad_entry_is_skipped_reported_and_kept(tmp_path):

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..masking import mask_secrets
 from ..storage import Journal, now
 from ..text import one_line
 
@@ -14,8 +13,14 @@ SNIPPET = 200
 CATCHES = ("block", "observe", "review", "review_unattended", "check_failed")
 
 
+def masked(text: str) -> str:
+    from ..masking import mask_secrets  # Slow to import, and a session without a catch has no use for it.
+
+    return mask_secrets(text)
+
+
 def snippet(text: str) -> str:
-    return one_line(mask_secrets(text[: 10 * SNIPPET]), SNIPPET)
+    return one_line(masked(text[: 10 * SNIPPET]), SNIPPET)
 
 
 def _totals(record: dict[str, Any]) -> Iterable[str] | None:

@@ -1,5 +1,6 @@
 """One profile's rules on disk. A copy of the last good file keeps them in force if the file is damaged."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,7 @@ from .rule import Rule, RuleError, parse, stored
 
 FORMAT = 1
 MAX_RULES = 5000
+_SETTLED_SECONDS = 2.5  # The coarsest file systems keep times in steps of two seconds.
 
 
 @dataclass
@@ -50,20 +52,23 @@ class Rulebook:
     def __init__(self, folder: Path) -> None:
         self._file = Document(folder / "rules.json", FORMAT)
         self._copy = Document(folder / "rules.last-good.json", FORMAT)
-        self._cached: tuple[bytes | None, Book] = (None, Book())
+        self._cached: tuple[object, bytes | None, Book] = (None, None, Book())
 
     def read(self) -> Book:
-        """Never raises. The cache is keyed by content, since two quick writes can share a size and a time."""
+        """Never raises. It costs one `stat` while the file stays as it is."""
+        stamp = _settled_stamp(self._file.path)
+        known_stamp, known_data, book = self._cached
+        if stamp and stamp == known_stamp:
+            return book
         try:
-            data = read_file(self._file.path)
-            cached = self._cached
-            if data != cached[0]:
-                cached = (data, _book(_fields(self._file), self._file.path))
-                if read_file(self._file.path) == data:
-                    self._cached = cached
-            return cached[1]
+            if (data := read_file(self._file.path)) != known_data:
+                book = _book(_fields(self._file), self._file.path)
+                if read_file(self._file.path) != data:
+                    return book
         except StoreError as error:
             return self._fallback(error)
+        self._cached = (stamp, data, book)
+        return book
 
     def add(self, rule: Rule) -> Added:
         """Store a rule, unless it is known. Nothing here can enable, weaken or replace a matcher.
@@ -155,6 +160,17 @@ def is_damaged(document: Document, key: str) -> bool:
 
 def set_aside(document: Document) -> Path:
     return document.path.replace(document.path.with_suffix(f".damaged-{now().replace(':', '')}.json"))
+
+
+def _settled_stamp(path: Path) -> object:
+    """What any later write will change. None for a fresh file, since two quick writes can share a time."""
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    if time.time() - max(found.st_mtime, found.st_ctime) < _SETTLED_SECONDS:
+        return None
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
 def _fields(document: Document) -> dict[str, Any]:

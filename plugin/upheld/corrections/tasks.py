@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
-from ..masking import mask_secrets
 from ..storage import Document, StoreError, locked, now
+from .ledger import masked
 from .paths import is_inside
 from .rule import RuleError
 from .rulebook import checked_fields, is_damaged, set_aside
@@ -19,16 +19,14 @@ MAX_OUTPUT = 1500
 MAX_NAME = 100
 MAX_VERIFIER = 2000
 
-_ID = re.compile(r'"(?:t|next_id": ?)(\d{1,9})')
-_DONE = re.compile(
-    r"\b(?:done|finished|completed?|fixed|resolved|implemented|all set|ready|works now|now works|good to go"
-    r"|shipped|pass(?:es|ed|ing)?|green|verified)\b",
-    re.IGNORECASE,
+_ID = r'"(?:t|next_id": ?)(\d{1,9})'
+_DONE = (
+    r"(?i)\b(?:done|finished|completed?|fixed|resolved|implemented|all set|ready|works now|now works"
+    r"|good to go|shipped|pass(?:es|ed|ing)?|green|verified)\b"
 )
-_HEDGE = re.compile(
-    r"\b(?:not|never|no longer|cannot|unable|once|when|until|before|after|if|will|almost|nearly|partly"
-    r"|partially|to be|to get|far from)\b|n['’]t\b|'ll\b",
-    re.IGNORECASE,
+_HEDGE = (
+    r"(?i)\b(?:not|never|no longer|cannot|unable|once|when|until|before|after|if|will|almost|nearly|partly"
+    r"|partially|to be|to get|far from)\b|n['’]t\b|'ll\b"
 )
 
 
@@ -65,8 +63,8 @@ class Task:
 def says_done(reply: str) -> bool:
     """Whether a reply presents the work as finished. "Not done" and "once it is done" do not."""
     for clause in re.split(r"(?<=[.!?;:\n])|, but ", reply[-20_000:]):
-        found = _DONE.search(clause)
-        if found and not clause.rstrip().endswith("?") and not _HEDGE.search(clause, 0, found.start()):
+        found = re.search(_DONE, clause)
+        if found and not clause.rstrip().endswith("?") and not re.search(_HEDGE, clause[: found.start()]):
             return True
     return False
 
@@ -144,7 +142,7 @@ class Tasks:
                         attempts=old.attempts + 1,
                         last_run=now(),
                         last_exit=exit_code,
-                        last_output=mask_secrets(output[-4 * MAX_OUTPUT :])[-MAX_OUTPUT:],
+                        last_output=masked(output[-4 * MAX_OUTPUT :])[-MAX_OUTPUT:],
                     )
                     return tasks[at]
         return None
@@ -173,7 +171,7 @@ class Tasks:
             except _BadEntry:
                 pass
             aside = set_aside(self._file)
-            used = _ID.findall(aside.read_text(encoding="utf-8", errors="replace"))
+            used = re.findall(_ID, aside.read_text(encoding="utf-8", errors="replace"))
             self._file.write({"tasks": [], "next_id": max(map(int, used), default=0) + 1})
         return aside
 

@@ -49,6 +49,9 @@ def _by_program(name: str, args: tuple[str, ...]) -> Iterator[Change]:
         yield from _edited(name, args)
     elif name in ("chmod", "chown", "chgrp"):
         yield from _permissions(name, args)
+    elif name == "unzip" or (name == "tar" and _extracts(args)):
+        flags = "-d" if name == "unzip" else "-C --directory"
+        yield from (Change(folder, "write") for folder in split(args, flags).values(*flags.split()))
     elif name == "dd":
         yield from (Change(arg[3:], "write") for arg in args if arg.startswith("of="))
     elif name == "find":
@@ -57,6 +60,12 @@ def _by_program(name: str, args: tuple[str, ...]) -> Iterator[Change]:
             yield from (Change(glob, "remove") for glob in find.selection(args))
     elif name == "git" and args[:1] in (("rm",), ("mv",)) and "--cached" not in args:
         yield from _by_program(args[0], args[1:])
+
+
+def _extracts(args: tuple[str, ...]) -> bool:
+    """The first word of `tar` holds its flags even without a dash."""
+    dashed = ["-" + first.removeprefix("-") for first in args[:1]]
+    return split([*dashed, *args[1:]], "-f -C").has("-x", "--extract")
 
 
 def _copied(name: str, args: tuple[str, ...]) -> Iterator[Change]:

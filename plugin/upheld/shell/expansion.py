@@ -7,8 +7,8 @@ from .model import MAX_PATH
 
 _MAX_ALTERNATIVES = 64
 _EXPANDS = re.compile(r"[~$`{]")
-_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?([-=?])((?:[^{}]|\{\w+\})*+))?\}|\((pwd)\))|`(pwd)`")
-_ALTERNATIVES = re.compile(r"(?<!\$)\{([^{},]*+,[^{}]*+)\}")
+_VARIABLE = r"\$(?:(\w+)|\{(\w+)(?::?([-=?])((?:[^{}]|\{\w+\})*+))?\}|\((pwd)\))|`(pwd)`"
+_ALTERNATIVES = r"(?<!\$)\{([^{},]*+,[^{}]*+)\}"
 
 
 def expand(word: str, variables: Mapping[str, str]) -> list[str]:
@@ -27,7 +27,7 @@ def _alternatives(word: str) -> list[str]:
     while True:
         grown: list[str] = []
         for each in words:
-            match = _ALTERNATIVES.search(each)
+            match = re.search(_ALTERNATIVES, each)
             if match:
                 choices = match[1].split(",")
                 if len(grown) + len(choices) > _MAX_ALTERNATIVES:
@@ -50,5 +50,5 @@ def _with_values(word: str, variables: Mapping[str, str]) -> str:
 
     if word == "~" or word.startswith("~/"):
         word = "${HOME}" + word[1:] if "HOME" in variables else word
-    expanded = _VARIABLE.sub(value, word)
+    expanded = re.sub(_VARIABLE, value, word)
     return expanded if len(expanded) <= MAX_PATH else word

@@ -14,8 +14,8 @@ _PLAIN_WORD = re.compile(_BARE.pattern + r"+(?![^ \t\r\n|&;)])")
 _IN_QUOTES = re.compile(r'[^"\\$`]*')
 _IN_BRACKETS = re.compile(r"""[^(){}'"\\$`]*""")
 _ESCAPED_UNTIL = {end: re.compile(rf"(?:[^\\{end}]+|\\.)*+", re.DOTALL) for end in "'`"}
-_BACKTICK_ESCAPE = re.compile(r"\\([\\`$])")
-_C_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{1,2})|u([0-9a-fA-F]{4})|([0-7]{1,3})|([ntr\\'\"]))")
+_BACKTICK_ESCAPE = r"\\([\\`$])"
+_C_ESCAPE = r"\\(?:x([0-9a-fA-F]{1,2})|u([0-9a-fA-F]{4})|([0-7]{1,3})|([ntr\\'\"]))"
 _PARENTHESIS = re.compile(r"[()]")
 
 
@@ -28,7 +28,7 @@ def unescape(text: str) -> str:
             return {"n": "\n", "t": "\t", "r": "\r"}.get(letter, letter)
         return chr(int(octal, 8) if octal else int(byte or point, 16))
 
-    return _C_ESCAPE.sub(decode, text)
+    return re.sub(_C_ESCAPE, decode, text)
 
 
 class WordReader(ABC):
@@ -164,7 +164,7 @@ class WordReader(ABC):
         if self.accept("`"):
             body = self.take(_ESCAPED_UNTIL["`"])
             self.expect("`")
-            self.backticks(_BACKTICK_ESCAPE.sub(r"\1", body))
+            self.backticks(re.sub(_BACKTICK_ESCAPE, r"\1", body))
         elif not self.accept("$$"):
             self.position += 1
             if self.peek() == "{":

@@ -1,11 +1,11 @@
 """One tool call, read once for all the rules."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from ...shell import MAX_LENGTH, Gap, expand, inline_code, scan
+from ...shell import MAX_LENGTH, Gap, expand, scan
 from ..paths import below, is_absolute, tidy
 from . import files
 from .files import Touch, text_of
@@ -15,7 +15,8 @@ from .regexes import Budget
 
 _MAX_PATH = 1024
 _MAX_LINES = 200
-_STARTS_COMMAND = re.compile(
+_SHELL_TEXT = {"terminal": "command", "process": "data", "process_manage": "data"}
+_STARTS_COMMAND = (
     r"\b(?:terminal|system|popen|Popen|run|call|check_call|check_output|exec|execSync|getoutput)\(\s*"
     r"""(?:command\s*=\s*)?(?:\[([^\]\n]{1,1000})\]|[rf]?("{3}|"|')((?:\\.|(?!\2).){1,2000}+)\2)"""
 )
@@ -38,16 +39,10 @@ class Action:
         self.args = args
         self.place = place = place or Place()
         self.budget = Budget()
+        self.script = text_of(args, _SHELL_TEXT[tool]) if tool in _SHELL_TEXT else ""
         self.cwd = place.cwd
         if tool == "terminal" and (workdir := text_of(args, "workdir")):
             self.cwd = self._resolve(workdir, place.cwd)[0]
-
-    @cached_property
-    def script(self) -> str:
-        """The shell text of the call."""
-        if self.tool in ("process", "process_manage"):
-            return text_of(self.args, "data")
-        return text_of(self.args, "command") if self.tool == "terminal" else ""
 
     @property
     def unread(self) -> str:
@@ -57,13 +52,12 @@ class Action:
 
     @cached_property
     def commands(self) -> list[Invocation]:
-        commands = list(scan(self.script).commands) if self.script else []
+        found = invocations(scan(self.script).commands) if self.script else []
         sources = [text_of(self.args, "code")] if self.tool == "execute_code" else []
-        sources += [code for command in commands for code in inline_code(command)]
-        for source in sources:
-            for listed, _, line in _STARTS_COMMAND.findall(source[:MAX_LENGTH]):
-                commands += scan(line or listed.replace(",", " ")).commands
-        return invocations(commands)
+        for source in sources + [code for ran in found if not ran.remote for code in ran.code]:
+            for listed, _, line in re.findall(_STARTS_COMMAND, source[:MAX_LENGTH]):
+                found += invocations(scan(line or listed.replace(",", " ")).commands)
+        return found
 
     @cached_property
     def command_texts(self) -> list[str]:
@@ -87,13 +81,13 @@ class Action:
 
     @cached_property
     def touches(self) -> list[Touch]:
-        """With each path as full as can be known. Of reads, only those by a tool or by code."""
-        return list(self._located([*files.by_tool(self.tool, self.args), *files.by_commands(self.commands)]))
+        """All but reads, with each path as full as can be known."""
+        return self._located(touch for touch in self._named if touch.act != "read")
 
     @cached_property
     def reads(self) -> list[Touch]:
-        named = self._located(touch for ran in self.commands for touch in files.reads(ran))
-        return [*(touch for touch in self.touches if touch.act == "read"), *named]
+        by_commands = [touch for ran in self.commands for touch in files.reads(ran)]
+        return self._located([touch for touch in self._named if touch.act == "read"] + by_commands)
 
     def edited(self) -> list[str]:
         """The paths whose change could alter what a verifier says. Logs are left out."""
@@ -103,6 +97,10 @@ class Action:
 
     def folder_of(self, ran: Invocation) -> str | None:
         return self._folder(ran.folder)
+
+    @cached_property
+    def _named(self) -> list[Touch]:
+        return [*files.by_tool(self.tool, self.args), *files.by_commands(self.commands)]
 
     @cached_property
     def _root(self) -> str:
@@ -115,12 +113,14 @@ class Action:
         folder = self._folder(folder)
         return self.place.checkout(folder) if folder and self.place.checkout else None
 
-    def _located(self, touches: Iterable[Touch]) -> Iterator[Touch]:
+    def _located(self, touches: Iterable[Touch]) -> list[Touch]:
+        located = []
         for touch in touches:
             if 0 < len(touch.path) <= _MAX_PATH:
                 folder = self.folder_of(touch.ran) if touch.ran else self.cwd
                 for path in self._resolve(touch.path, folder):
-                    yield touch._replace(path=path, local=below(path, self._root))
+                    located.append(touch._replace(path=path, local=below(path, self._root)))
+        return located
 
     def _resolve(self, word: str, folder: str | None) -> list[str]:
         variables = {"PWD": folder or ".", **({"HOME": self.place.home} if self.place.home else {})}

@@ -18,8 +18,8 @@ _SCRIPT_RUNNERS = ("pnpm", "yarn", "bun")
 _DOWNLOADERS = ("curl", "wget")
 _DOWNLOAD = re.compile(r"(?:[$<]\(|`) ?(?:curl|wget)\b")
 _SQL_CLIENT = re.compile(r"sql|^(?:maria|duck|mongo|clickhouse|cockroach|pgcli|mycli|bq$|dbshell)")
-_SQL_NOISE = re.compile(r"'[^']*'|--(?: [^\n]*)|/\*.{0,500}?\*/")
-_NOT_A_WORD = re.compile(r"[^a-z0-9]+")
+_SQL_NOISE = r"'[^']*'|--(?: [^\n]*)|/\*.{0,500}?\*/"
+_NOT_A_WORD = r"[^a-z0-9]+"
 
 
 @lru_cache(maxsize=4096)
@@ -56,7 +56,7 @@ def key(match: Match) -> str:
 
 
 def keys(ran: Invocation) -> list[str]:
-    flags = {*ran.flags, *(arg for arg in ran.command.args if arg[:2] == "--")}
+    flags = ran.flags.union([arg for arg in ran.command.args if arg[:2] == "--"])
     found = [ran.stem.partition(".")[0], "*", *sorted(flags)]
     if ran.stem in programs.INTERPRETERS or "(" in ran.command.program or "`" in ran.command.program:
         found.append("download")
@@ -76,7 +76,7 @@ def matches(match: Match, ran: Invocation) -> bool:
 
 
 def is_about(match: Match, ran: Invocation) -> bool:
-    return not match.mentions or not set(match.mentions).isdisjoint(_NOT_A_WORD.split(ran.text().lower()))
+    return not match.mentions or not set(match.mentions).isdisjoint(re.split(_NOT_A_WORD, ran.text().lower()))
 
 
 def runs_download(ran: Invocation) -> bool:
@@ -96,7 +96,7 @@ def runs_sql(start: str, ran: Invocation) -> bool:
     words = start.lower().split()
     for text in (*ran.command.args, ran.command.stdin or ""):
         text = text.partition("=")[2] if text.startswith(("--command=", "--execute=")) else text
-        statements = _SQL_NOISE.sub(" ", text).lower().split(";")
+        statements = re.sub(_SQL_NOISE, " ", text).lower().split(";")
         if any(each.split(None, len(words))[: len(words)] == words for each in statements):
             return True
     return False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...shell import Change, changes, inline_code, named_paths, printed, split
+from ...shell import Change, changes, named_paths, printed, split
 from ..paths import covers_path, is_absolute
 from .invocation import Invocation
 from .programs import TAKES_TEXT
@@ -12,40 +12,27 @@ from .programs import TAKES_TEXT
 PATH_ARGUMENTS = ("path", "file_path", "filepath", "target_path", "destination", "dest", "src", "source")
 _OUTPUT_ARGUMENTS = ("output_path", "save_path", "dest_path", "destination")
 
-_HEADER = re.compile(r"\*\*\* *(Update|Add|Delete|Move)(?: +File| +to): *(.+)|\+\+\+ (?:b/)?([^\t]+)")
-_SUBSTITUTION = re.compile(r"s([/|#,@])((?:\\.|(?!\1).){0,500}+)\1((?:\\.|(?!\1).){0,2000}+)\1")
-_INSERTION = re.compile(r"(?:^|[\d$/] ?)[aic][\\ ]\s*(.+)", re.DOTALL)
+# Most sessions need none of these patterns, so `re` compiles each at its first use.
+_HEADER = r"\*\*\* *(Update|Add|Delete|Move)(?: +File| +to): *(.+)"
+_SUBSTITUTION = r"s([/|#,@])((?:\\.|(?!\1).){0,500}+)\1((?:\\.|(?!\1).){0,2000}+)\1"
+_INSERTION = r"(?s)(?:^|[\d$/] ?)[aic][\\ ]\s*(.+)"
 _QUOTED = r"""\(\s*[rf]?['"]([^'"\n]{1,300})['"]"""
 _IN_CODE = {
-    "write": re.compile(
+    "write": (
         rf"""\bopen{_QUOTED}\s*,\s*(?:mode=)?['"](?:[wax]|r\+)|\bPath{_QUOTED}\)\.write_"""
         rf"|\b(?:(?:write|append)File(?:Sync)?|write_file|File\.write|file_put_contents){_QUOTED}"
     ),
-    "delete": re.compile(rf"\b(?:remove|unlink|rmtree|rmSync|unlinkSync){_QUOTED}|\bPath{_QUOTED}\)\.unlink"),
-    "read": re.compile(rf"\b(?:open|readFileSync|read_file){_QUOTED}|\bPath{_QUOTED}\)\.read_"),
+    "delete": rf"\b(?:remove|unlink|rmtree|rmSync|unlinkSync){_QUOTED}|\bPath{_QUOTED}\)\.unlink",
+    "read": rf"\b(?:open|readFileSync|read_file){_QUOTED}|\bPath{_QUOTED}\)\.read_",
 }
 _NAMES_ONLY = frozenset(
-    {
-        "ls",
-        "stat",
-        "test",
-        "[",
-        "touch",
-        "rm",
-        "chmod",
-        "chown",
-        "cd",
-        "find",
-        "file",
-        "du",
-        "mkdir",
-        "git",
-        "",
-    }
+    {"ls", "stat", "test", "[", "touch", "rm", "chmod", "chown", "cd", "find", "file", "du"}
+    | {"mkdir", "git", ""}
 )
 _REWRITING_FLAGS = frozenset({"--write", "--fix", "--in-place", "--inplace"})
 _REWRITING_SHORT = {"prettier": "-w", "gofmt": "-w", "goimports": "-w", "yq": "-i", "clang-format": "-i"}
-_BACKUP = re.compile(r"backup|^(?:tmp|temp|bak|old)$")
+_BACKUP = r"backup|^(?:tmp|temp|bak|old)$"
+_PRINTERS = frozenset({"echo", "printf", "cat", "tee", "sed", "perl"})
 _GIT_REWRITES = ("apply", "am", "merge", "pull", "rebase", "cherry-pick", "revert")
 _EDITORS = frozenset({"vi", "vim", "nvim", "nano", "emacs", "ed", "sponge", "black", "isort", "dos2unix"})
 
@@ -86,7 +73,7 @@ def by_tool(tool: str, args: Mapping[str, object]) -> Iterator[Touch]:
         yield from _in_code(text_of(args, "code"))
     elif tool in ("read_file", "search_files"):
         yield Touch(path, "read")
-    else:
+    elif tool != "terminal":
         yield from (Touch(text_of(args, key), "write") for key in _OUTPUT_ARGUMENTS if key in args)
 
 
@@ -96,7 +83,7 @@ def by_commands(commands: Sequence[Invocation]) -> Iterator[Touch]:
         if ran.remote:
             continue
         command = ran.command
-        text = _written(ran)
+        text = _written(ran) if ran.name in _PRINTERS else ""
         if not command.program:  # A redirect after a group or a loop takes what the group printed.
             text, unredirected = "".join(unredirected), []
         elif text and not command.redirects:
@@ -105,7 +92,8 @@ def by_commands(commands: Sequence[Invocation]) -> Iterator[Touch]:
         for change in _certain_changes(ran):
             act = "write" if change.kind == "write" else "delete"
             yield Touch(change.path, act, text, whole=whole, recursive=change.recursive, ran=ran)
-        yield from (touch._replace(ran=ran) for touch in _by_program(ran))
+        for touch in _by_program(ran):
+            yield touch._replace(ran=ran)
 
 
 def _certain_changes(ran: Invocation) -> list[Change]:
@@ -116,7 +104,7 @@ def _certain_changes(ran: Invocation) -> list[Change]:
     source, target = (operand.rstrip("/") for operand in ran.operands)
     name, entry = target.rpartition("/")[2], source.rpartition("/")[2]
     is_renamed = not ran.operands[1].endswith("/") and ("." in name.strip(".") or entry.strip(".") in name)
-    if is_renamed or _BACKUP.search(name):
+    if is_renamed or re.search(_BACKUP, name):
         return [each for each in found if each.path != f"{target}/{entry}"]
     return found
 
@@ -152,7 +140,7 @@ def _by_program(ran: Invocation) -> Iterator[Touch]:
         ran.flags.isdisjoint(("--check", "--diff", "-R"))
     ):
         yield from (Touch(path, "write") for path in operands)
-    for code in inline_code(ran.command):
+    for code in ran.code:
         yield from _in_code(code)
 
 
@@ -189,18 +177,25 @@ def _written(ran: Invocation) -> str:
     parsed = split([arg for arg in command.args if arg], "-e --expression")
     parts: list[str] = []
     for script in parsed.values("-e", "--expression") or parsed.operands[:1]:
-        replacements = [found[3] for found in _SUBSTITUTION.finditer(script[:4000])]
-        parts += replacements or _INSERTION.findall(script[:4000])
+        replacements = [found[3] for found in re.finditer(_SUBSTITUTION, script[:4000])]
+        parts += replacements or re.findall(_INSERTION, script[:4000])
     return "\n".join(parts).replace("\\n", "\n").replace("\\", "")
 
 
 def _patched(patch: str, path: str) -> Iterator[Touch]:
     """Each file of a patch, in Hermes's format or as a unified diff."""
     sections: list[tuple[str, str, list[str], list[str]]] = [("Update", path, [], [])] if path else []
-    for line in patch.splitlines():
-        if header := _HEADER.match(line):
-            sections.append((header[1] or "Update", (header[2] or header[3]).strip(), [], []))
-        elif sections and line[:1] in ("+", "-") and not line.startswith("--- "):
+    lines = patch.splitlines()
+    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        if line.startswith("***") and (header := re.match(_HEADER, line)):
+            sections.append((header[1], header[2].strip(), [], []))
+        elif line.startswith("--- ") and after.startswith("+++ "):
+            old, new = (each[4:].partition("\t")[0].strip() for each in (line, after))
+            action, name = ("Delete", old.removeprefix("a/")) if new == "/dev/null" else ("Update", new)
+            sections.append(("Add" if old == "/dev/null" else action, name.removeprefix("b/"), [], []))
+        elif line.startswith("+++ ") and before.startswith("--- "):
+            continue
+        elif sections and line[:1] in ("+", "-"):
             (sections[-1][2] if line[0] == "+" else sections[-1][3]).append(line[1:])
     for action, name, added, removed in sections:
         if action == "Move" and "->" in name:
@@ -213,5 +208,5 @@ def _patched(patch: str, path: str) -> Iterator[Touch]:
 def _in_code(code: str) -> Iterator[Touch]:
     """Only paths that are written out in the call that uses them."""
     for act, pattern in _IN_CODE.items():
-        for groups in pattern.findall(code):
+        for groups in re.findall(pattern, code):
             yield Touch("".join(groups), act, code if act == "write" else "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...shell import Command, expand, folder_after, scan, split
+from ...shell import Command, expand, folder_after, inline_code, scan, split
 from . import programs
 
 MAX_LAUNCHERS = 4
@@ -24,10 +24,10 @@ class Invocation(NamedTuple):
     command: Command
     remote: bool = False
     """It runs on another machine or in a container."""
-
-    @property
-    def stem(self) -> str:
-        return stem(self.name)
+    stem: str = ""
+    """The name without a version: `pip3.12` is `pip`."""
+    code: Sequence[str] = ()
+    """Source code that it is handed, as by `python -c`."""
 
     @property
     def folder(self) -> str | None:
@@ -53,11 +53,6 @@ class Invocation(NamedTuple):
     def _subcommand_at(self) -> int:
         args = self.command.args
         return args.index(self.operands[0]) if self.operands and self.operands[0] in args else len(args)
-
-
-def stem(name: str) -> str:
-    """`pip3.12` is `pip`."""
-    return name.rstrip("0123456789.") if name.startswith(("pip", "python")) else name
 
 
 def without_prose(ran: Invocation) -> str:
@@ -109,7 +104,7 @@ def _names(word: str) -> list[str]:
 def _with_launched(command: Command, remote: bool, depth: int) -> Iterator[Invocation]:
     invocation = read(command, remote)
     yield invocation
-    if not depth or not command.args:
+    if not depth or not command.args or invocation.stem not in programs.STARTS_OTHERS:
         return
     words, elsewhere = _launched(invocation)
     if not words:
@@ -157,9 +152,10 @@ def _launched(invocation: Invocation) -> tuple[Sequence[str], bool]:
 
 
 def read(command: Command, remote: bool = False) -> Invocation:
-    name, *implied = programs.SAME_PROGRAM.get(command.name, (command.name,))
-    family = stem(name)
-    operands, maybe_values = list(implied), set[int]()
+    name = command.name
+    name, *operands = programs.SAME_PROGRAM.get(name, (name,))
+    family = name.rstrip("0123456789.") if name.startswith(("pip", "python")) else name
+    maybe_values: set[int] = set()
     flags: list[str] = []
     values: list[tuple[str, str]] = []
     valued = programs.VALUED.get(family, _NONE)
@@ -184,6 +180,8 @@ def read(command: Command, remote: bool = False) -> Invocation:
                 values.append((named[-1], value))
             is_switch = family == "git" or named[-1] in programs.SWITCHES or arg.startswith("--no-")
             open_flag = value is None and not is_switch
+    if family in ("kill", "pkill", "killall"):  # `-s KILL` is `-KILL`.
+        flags += [f"-{signal}" for _, signal in values]
     if family == "cargo" and operands[:1] and operands[0].startswith("+"):
         maybe_values.add(0)
     if words := programs.SAME_WORD.get(family):
@@ -194,7 +192,15 @@ def read(command: Command, remote: bool = False) -> Invocation:
     if same:
         flags = [each for flag in flags for each in same.get(flag, flag).split("+")]
     return Invocation(
-        name, tuple(operands), frozenset(maybe_values), frozenset(flags), tuple(values), command, remote
+        name,
+        tuple(operands),
+        frozenset(maybe_values),
+        frozenset(flags),
+        tuple(values),
+        command,
+        remote,
+        family,
+        inline_code(command),
     )
 
 

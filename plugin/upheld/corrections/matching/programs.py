@@ -29,6 +29,7 @@ VALUED = _sets(
         "pip": "-r -c -i -e -t --index-url",
         "curl": "-X --request -H --header -d --data -o --output -u -A -w -F",
         "pytest": "-k -m -p",
+        "kill, pkill, killall": "-s -signal",
         "mvn": "-f -pl -s",
         "gradle": "-x -p",
     }
@@ -155,3 +156,5 @@ REMOTE = {
     **{f"docker compose {verb}": _CONTAINER_FLAGS for verb in ("exec", "run")},
 }
 """The same, for those that first name a host or a container."""
+
+STARTS_OTHERS = INTERPRETERS | {"kubectl", "oc", "bun"} | {key.split()[0] for key in (*LAUNCHERS, *REMOTE)}

@@ -70,6 +70,10 @@ class RuleSet:
         ]
         return Verdict(_once(hits), _once(undecided))
 
+    @property
+    def checks_output(self) -> bool:
+        return bool(self._output_checks)
+
     def after(self, action: Action, output: str | None) -> Verdict:
         """Checks."""
         hits, undecided = [], []

@@ -28,11 +28,12 @@ class Corrections(Job):
         self._lock = threading.Lock()
 
     def session(self, session_id: str, *, even_if_empty: bool = False) -> "Session | None":
+        home = self._homes.of(session_id, even_if_empty=True) if self._sessions else None
+        if home and (session := self._sessions.get((*home, session_id))):
+            return session
         if not (home := self._homes.of(session_id, even_if_empty=even_if_empty)):
             return None
         root, profile = home
-        if session := self._sessions.get((root, profile, session_id)):
-            return session
         from ...corrections.store import Store
         from .session import Session
 

@@ -53,14 +53,24 @@ def place(hermes: Hermes, session_id: str) -> "Place":
 
     def root() -> str | None:
         start = hermes.cwd()
-        return str(repository(start) or start) if start else None
+        return _top(str(start)) or str(start) if start else None
 
-    return Place(shell_folder(hermes, session_id), os.path.expanduser("~"), checkout, root)  # noqa: PTH111 - quicker
+    home = os.environ.get("HOME") or os.path.expanduser("~")  # noqa: PTH111 - `Path.home` can raise
+    return Place(shell_folder(hermes, session_id), home, checkout, root)
 
 
 def repository(folder: Path) -> Path | None:
-    with suppress(OSError, ValueError):
-        return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+    return Path(top) if (top := _top(str(folder))) else None
+
+
+def _top(folder: str) -> str | None:
+    """On strings, since every write asks, and making a `Path` takes longer than the look-up."""
+    with suppress(ValueError):
+        while not os.access(f"{folder}{os.sep}.git", os.F_OK):
+            if folder == (parent := os.path.dirname(folder)):  # noqa: PTH120
+                return None
+            folder = parent
+        return folder
     return None
 
 

@@ -55,8 +55,8 @@ class Session:
         self._notices: list[str] = []
         self._reported: set[str] = set()
         self._checked_at = 0.0
-        self._actions: dict[str, Action] = {}
-        """Running calls by their id. A call's own `cd` must not change how its paths are read afterwards."""
+        self._running: dict[str, tuple[Action, Book]] = {}
+        """By the call's id. It is judged in the folder, and by the rules, with which it began."""
 
     def settings(self) -> Settings:
         return Settings.parse(self.hermes.settings("corrections"))
@@ -81,9 +81,9 @@ class Session:
     def stop(self, call: Call) -> Stop | None:
         book = self.store.rulebook.read()
         action = Action(call.tool, call.args, place(self.hermes, self.id))
-        if len(self._actions) > 64:  # Hermes does not report the end of every call.
-            self._actions.clear()
-        self._actions[call.id] = action
+        if len(self._running) > 64:  # Hermes does not report the end of every call.
+            self._running.clear()
+        self._running[call.id] = (action, book)
         self._heartbeat(book)
         hits = self._hits(self.rules(book).before(action), book, call.tool)
         if guards := [hit for hit in hits if hit.rule.rung == "guard"]:
@@ -107,20 +107,23 @@ class Session:
         if call.tool == "kanban_block" and leading_json(result).get("ok"):
             self._awaits_approval(False)
         elif (
-            self.store.tasks.exist() and (paths := self._action(call).edited()) and not _failed(call, result)
+            self.store.tasks.exist()
+            and (paths := self._begun(call)[0].edited())
+            and not _failed(call, result)
         ):
             for task in self.store.tasks.note_edits(paths, self.id):
                 self._log("task_reopened", task=task.id, tool=call.tool)
 
     def notes(self, call: Call, result: object) -> Mapping[str, str] | None:
-        action, book = self._action(call), self.store.rulebook.read()
-        self._actions.pop(call.id, None)
+        action, book = self._begun(call)
+        self._running.pop(call.id, None)
         if not book.has_checks:
             return None
-        output = leading_json(result).get("output")
-        if _failed(call, result):
-            action = Action(call.tool, {}, action.place)
-        verdict = self.rules(book).after(action, output if isinstance(output, str) else str(result))
+        rules = self.rules(book)
+        output = _output(result) if rules.checks_output else None
+        verdict = rules.after(action, output)
+        if verdict.hits and _failed(call, result):
+            verdict = rules.after(Action(call.tool, {}, action.place), output)
         hits = self._hits(verdict, book, call.tool)
         self._record("check_failed", hits, call.tool)
         return {"upheld_failed_checks": messages.failed_checks(hits)} if hits else None
@@ -155,11 +158,11 @@ class Session:
         if line not in self._notices and len(self._notices) < _MAX_NOTICES:
             self._notices.append(line)
 
-    def _action(self, call: Call) -> Action:
-        action = self._actions.get(call.id)
-        if action and (action.tool, action.args) == (call.tool, call.args):
-            return action
-        return Action(call.tool, call.args, place(self.hermes, self.id))
+    def _begun(self, call: Call) -> tuple[Action, Book]:
+        begun = self._running.get(call.id)
+        if begun and (begun[0].tool, begun[0].args) == (call.tool, call.args):
+            return begun
+        return Action(call.tool, call.args, place(self.hermes, self.id)), self.store.rulebook.read()
 
     def _hits(self, verdict: Verdict, book: Book, tool: str) -> list[Hit]:
         """The hits to act on. The settings are read only when there is one."""
@@ -231,6 +234,11 @@ class Session:
             self.store.ledger.record(kind, session=self.id, **fields)
         except StoreError:
             logger.exception("upheld: the ledger could not be written")
+
+
+def _output(result: object) -> str:
+    output = leading_json(result).get("output")
+    return output if isinstance(output, str) else str(result)
 
 
 def _failed(call: Call, result: object) -> bool:
