@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ..masking import mask_secrets
@@ -81,7 +82,8 @@ def admit(rule: Rule) -> None:
         files = zip(_EVERYDAY_FILES, _EVERYDAY_COMMANDS, strict=False)
         probes.append([Action("write_file", {"path": path, "content": text}) for path, text in files])
     for calls in probes:
-        if sum(bool(rules.judge(call, call.script).hits) for call in calls) >= len(calls) - 1:
+        spared = (call for call in calls if not rules.judge(call, call.script).hits)
+        if len(list(islice(spared, 2))) < 2:
             raise RuleError("it would match nearly every call; name the command or the files")
     for match in rule.matches:
         if match.kind == "regex":

@@ -8,8 +8,13 @@ from .quoting import reveal
 from .vocabulary import pattern, words
 
 ARTICLES = pattern(r" (?:the|an?|any|my|our|your|this|own|anything|something|existing)(?= |$)")
+# "Never push secrets to main" does not forbid a push to main.
+_ANY_WORK = (
+    r"(?:changes?|code|commits?|work|stuff|things|files|edits|fixes|updates|branch(?:es)?|prs?|it|them|up|back"
+    r"|right|direct|\w+ly|origin|head)"
+)
 _BRANCH = pattern(
-    r"(?:git )?(?:(force-push|push|commit|merge)(?: \S+)?? (?:to|into|onto|on|against)"
+    rf"(?:git )?(?:(force-push|push|commit|merge)(?: {_ANY_WORK})?? (?:to|into|onto|on|against)"
     r"|(force-push|push|rebase|delete|remove)) (?:either )?(?:branch )?(?:origin[ /])?(\S+)"
     r"( branch(?:es)?)?"
 )
@@ -35,7 +40,10 @@ def branch_matches(item: str) -> list[Match]:
     act, name = (found[1] or found[2]).lower().replace("remove", "delete"), found[3]
     is_named = found[4] or "`" in item or (found[1] and act != "commit" and re.search(r"[/*\d-]", name))
     if name.lower() in ("shared", "protected", "default", "public") and found[4]:
-        return [Match("branch", each, act) for each in ("main", "master")]
+        return [
+            Match("branch", each, act)
+            for each in ("main", "master", "develop")[: 3 if name == "shared" else 2]
+        ]
     if name.lower() in words("grammar") or name.lower() in ("remote", "someone", "feature", "new", "wrong"):
         return []
     if not (_USUAL_BRANCHES.fullmatch(name) or (is_named and (found[1] or found[4]))):

@@ -18,6 +18,9 @@ _LIST_INTRO = pattern(
 _CONDITION = r"(?:if|when|whenever|while|unless|until|during|after|before)"
 _FRONTED = pattern(rf"((?:{_CONDITION}|in|inside|under|on|for) [^,]+?)(?:[,:] | (?=never |do not ))")
 _JOINT = pattern(r",? (?:and|but|so|then) |, |: ")
+_NOT_THIS = pattern(r"^not (\S+), (\S+)$")
+_JOINTLY = pattern(r"\b<JOINTLY>\b")
+_AFTER_BRANCH = pattern(r"(?:push|commit|merg)\w* (?:\w+ )?(?:to|into) (?:\S+, )*\S+$")
 _OPENS_CLAUSE = pattern(
     r"(?:(?:also|then|just|please|instead|rather|always) )*(?:never|do not|no|stop|avoid|ask|check with"
     r"|confirm|get my|use|prefer|stick|try|go through|only|it|they|that|we|you|i|there|except|other than"
@@ -42,7 +45,7 @@ def clauses(text: str) -> list[str]:
     """`text` has been through `quoting.prepare`."""
     found = []
     for sentence in _sentences(_LIST_INTRO.sub(" ", text)):
-        sentence = approval_after(_without_filler(sentence))
+        sentence = _NOT_THIS.sub(r"use \2, not \1", approval_after(_without_filler(sentence)))
         fronted = _FRONTED.match(sentence)
         own = _split(sentence[fronted.end() :] if fronted else sentence)
         # "In src/, never ..." and "If it fails, do not ..." limit all that follows them.
@@ -77,6 +80,10 @@ def _without_filler(clause: str) -> str:
 
 
 def _starts_clause(before: str, joint: str, after: str) -> bool:
+    if "and" in joint and not _OPENS_CLAUSE.match(after) and _JOINTLY.search(f"and {after}"):
+        return False  # "Don't commit and push in one command" forbids neither.
+    if _AFTER_BRANCH.search(before) and re.match(r"\S+,? n?or \S+$", after) and joint == ", ":
+        return False  # "to main, release or prod"
     if joint == ": " or joint.strip(", ") in ("but", "so", "then"):
         return True
     if re.match(r"(?i)(?:instead of|rather than) ", before) or re.match(f"(?i){_CONDITION} ", after):
@@ -85,6 +92,8 @@ def _starts_clause(before: str, joint: str, after: str) -> bool:
         r"(?i)never (?:to|into) ", after
     ):
         return False
+    if joint == ", " and "," not in before and re.fullmatch(r"(?i)\S+ (?:instead|please)", after):
+        return True  # "Don't use pip, uv instead"
     is_subject = len(before.split()) <= 3 and not _OPENS_CLAUSE.match(f"{before} ")  # "A and B are frozen"
     if opening := _OPENS_CLAUSE.match(after):
         return not (is_subject and " " in opening[0] and "never" not in after and "do not" not in after)

@@ -110,6 +110,8 @@ def command_line(phrase: str, verb: str, *, trusting: bool = False) -> str | Non
     tokens = phrase.split()
     count = next((at for at, token in enumerate(tokens) if _ends_command(tokens, at)), len(tokens))
     head, rest = [reveal(token) for token in tokens[:count]], " ".join(tokens[count:])
+    if head and tokens[0].isupper() and is_program(tokens[0]):  # Shouted, flags and all.
+        head = [word.lower() for word in head]
     if not head or not (start := _start(tokens[0], head, verb, trusting)):
         return None
     head[0] = start

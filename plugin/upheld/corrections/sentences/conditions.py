@@ -17,7 +17,7 @@ class Conditions(NamedTuple):
 
 _REASON = pattern(
     r",? (?:because|since|cause|coz|as (?:it|that|they|we|this)|so (?:that|we|i|it)|or (?:else|you|i|it|we)"
-    r"|when you (?:can|could)) .*"
+    r"|when you (?:can|could)|instead of|rather than|in place of) .*"
 )
 _PERSON = (
     r"(?:i|we|the user)(?: have| has| am)?(?: \w+ly)? (?:ask|tell|told|say|said|approv|confirm|ok|agree"
@@ -53,7 +53,8 @@ _OCCASION = pattern(
 _LIMIT = pattern(
     r"\b(?:if|unless|until|when|whenever|while|before|after|without|during|except|outside|yet|today|tonight"
     r"|tomorrow|twice|for now|right now|this (?:time|week|task|session)|more than|too (?:often|many|much)"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|weekends?)\b"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|weekends?|<JOINTLY>)\b"
+    r"|^(?:mix|combine|chain) \S+ (?:and|with) "
 )
 
 

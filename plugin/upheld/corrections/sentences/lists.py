@@ -50,4 +50,5 @@ def _with_verb(item: str, before: list[str]) -> list[str]:
     lead = next(
         (found[1] for each in before[::-1] if _has_verb(each) and (found := _LEAD.fullmatch(each))), ""
     )
-    return [f"{lead} {item}", item] if lead and not _has_verb(item) else [item]
+    may_be_branch = " " in lead and " " not in item  # "release" and "staging" are also verbs.
+    return [f"{lead} {item}", item] if lead and (may_be_branch or not _has_verb(item)) else [item]

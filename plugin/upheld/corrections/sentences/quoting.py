@@ -40,6 +40,13 @@ _SPELLINGS = [
         (r"\bnever,? (?:ever,? |never,? )+", "never "),
         (r"\bunder no circumstances(?: (?:should|may|must|do|are) (?:you|we))?(?: to)?,?", "never"),
         (r"\bnot,? (?:ever|under any circumstances),? (?=\w)", "not "),
+        (
+            r"\b(any(?:thing|where)(?: else)?|nothing|any \w+) but\b(?! (?:you|do|never|use|ask|it)\b)",
+            r"\1 except",
+        ),
+        (r"^(main|master|develop)(?: branch)?: (no [\w -]+|(?:never|do not) \w+)(?=[.,;!]|$)", r"\2 to \1"),
+        (r"^(\S+/): ", r"in \1, "),
+        (r"\bdirect (pushes|commits)(?=[.,;!]|$)", r"\1 to protected branches"),
         (r"\bforce[- ]?push", "force-push"),
         (r"\boff[- ]limits\b", "off-limits"),
         (r"\bread[- ]?only\b", "read-only"),

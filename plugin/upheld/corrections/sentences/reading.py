@@ -27,6 +27,11 @@ _ALWAYS_FLAG = pattern(r"(?:use|pass|add) (.+ (?:with|to|on|for) .+)|run (.+ wit
 _LEASE_TOO = pattern(
     r"(?:even|including|nor|or)\b[^.;]{0,20}lease|(?:even|including)[^.;]{0,20}--force-with-lease"
 )
+# "You never run the linter, please start" asks for the very thing that follows "never".
+_COMPLAINT = pattern(
+    r"\byou (?:never|do not) .*[.,;!] (?:and |but |so )?(?:please (?:do|start)|you (?:\w+ly )?(?:should|must"
+    r"|need to)|start)(?: (?:doing|running|using))?(?: (?:it|that|so))?[.!]*$"
+)
 _FORCE_PUSH = Match("branch", "*", "force-push")
 _ADVICE = pattern(r"(?:use|run|edit|push|open|create|make|put|add|go|prefer|try|write|change|update)\b")
 
@@ -63,7 +68,8 @@ def reading(text: str) -> Reading:
     if len(text) > MAX_TEXT:
         raise RuleError(f"a correction may have at most {MAX_TEXT} characters, and this one has {len(text)}")
     parts = _Parts()
-    for clause in clauses(prepare(text)):
+    prepared = prepare(text)
+    for clause in () if _COMPLAINT.search(prepared) else clauses(prepared):
         _read_clause(clause, parts)
     if _LEASE_TOO.search(text):
         forced = any(isinstance(each, Match) and each.act == "force-push" for each in parts.found["forbid"])
@@ -94,7 +100,9 @@ def _read_clause(clause: str, parts: _Parts) -> None:
     for stance in stances(clause):
         if not stance.body:
             _refer_back(stance, parts)
-        elif unread and (is_quoted(clause) or re.fullmatch(r"\S*/\S+", clause)):  # "the seeder (`make seed`)"
+        elif unread and (
+            is_quoted(clause) or re.fullmatch(r"\S*[/.*]\S+", clause)
+        ):  # "the seeder (`make seed`)"
             if _read_stance(Stance(unread.kind, f"{unread.body.split()[0]} {clause}"), parts):
                 parts.unread.pop()
         elif stance.kind == "permit" and parts.last[0] != "permit" and parts.last[1] and _is_aside(clause):
@@ -107,7 +115,9 @@ def _read_clause(clause: str, parts: _Parts) -> None:
         elif not _read_stance(stance, parts, trusting=offers_program):
             parts.unread.append(reveal(clause, "`"))
             parts.just_unread = stance
-    if subject := _SUBJECT.fullmatch(clause):
+    if clause.endswith("?") and len(clause.split()) <= 4 and _names_program(clause.split()[0].rstrip("?")):
+        parts.subject = clause.rstrip("?")  # "rm -rf? Never."
+    elif subject := _SUBJECT.fullmatch(clause):
         parts.subject = subject[1] if subject[1].lower() not in ("it", "they", "that") else parts.subject
 
 

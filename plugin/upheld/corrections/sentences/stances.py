@@ -18,14 +18,14 @@ _CHOOSE = (
     r"(?:use|using|prefer|stick (?:to|with)|go with|switch to|reach for|(?:are|is) on|it is|this is an?"
     r"|(?:this|our|the) \w+ uses)"
 )
+_SWITCH = pattern(r"^(?:we (?:have |are )?)?(?:switch|mov|migrat)\w* (?:over |away )?from (.+?) to (.+)")
 _PREAMBLE = pattern(rf"<WHO><OUGHT>(?:only |would )?(?:({_CHOOSE}) )?")
 _REPLACEMENTS = [
     pattern(
         r"(?:instead of|rather than) (?P<old>.+?),? (?:please |always |just )?"
         r"(?P<new>(?:use|run|edit|prefer) .+)"
     ),
-    pattern(r"(?:\w+ )*?(?:switch(?:ed)?|moved?|migrated?) from (?P<old>.+?) to (?P<new>.+)"),
-    pattern(r"replace (?P<old>.+?) with (?P<new>.+)"),
+    pattern(r"(?:replace|swap) (?P<old>.+?) (?:with|for) (?P<new>.+)"),
     pattern(
         r"(?P<new>.+?),? (?:instead of|rather than|in place of|as opposed to|and not|(?<!do )(?<!is )"
         r"(?<!are )not|never) (?P<old>.+)"
@@ -36,6 +36,11 @@ _REPLACEMENTS = [
 ]
 _REPORTED = pattern(
     r"\b(?:says?|said|wrote|claims?|whether|why|if|used to|did|was|were|will|does|has|have|sure)\b"
+)
+# "You used yarn instead of npm" tells what happened, and may be blame or praise.
+_TELLS = pattern(
+    r"^(?:you|it|they|someone|the agent) (?!(?:must|should|need|have to|are to|can|could|may|use|run)\b)"
+    r"|\bwhen(?:ever)? you\b|\bkeeps? \w+ing\b|^(?:used|ran|i (?:saw|see|noticed?)|thanks)\b"
 )
 _LEAD = pattern(r"(\S+(?: \S+)? with|\S+(?: (?:to|into|on|in))?) ")
 _REQUEST = pattern(r"(?:not|never|stop|do not|ask|check with|confirm|use) ")
@@ -50,13 +55,15 @@ def approval_after(sentence: str) -> str:
 def stances(clause: str) -> Iterator[Stance]:
     if clause.endswith("?") and " " in clause and not _REQUEST.match(clause):
         return
-    clause = clause.rstrip("?")
+    clause = _SWITCH.sub(r"use \2 instead of \1", clause.rstrip("?"))
     for frame, (kind, *template) in table("frames"):
         if found := frame.fullmatch(clause):
             yield Stance(kind, found.expand("".join(template)))
             return
     for replacement in _REPLACEMENTS:
         if (found := replacement.fullmatch(clause)) and not _REPORTED.search(found["new"]):
+            if _TELLS.search(found["new"]):
+                return
             new = _choice(found["new"])
             lead = _LEAD.match(new)
             first = found["old"].partition(" ")[0]

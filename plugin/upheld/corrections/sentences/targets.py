@@ -13,8 +13,8 @@ from .vocabulary import look_up, pattern, verb, words
 Target = Match | Check
 
 _ADVERBS = pattern(
-    r"^(?:(?:ever|manually|directly|accidentally|blindly|actually|even|go and|go|try to|attempt to|any"
-    r"|every|all|each|more|direct|manual|a|an) )+(?=\S)"
+    r"^(?:(?:ever|manually|directly|accidentally|blindly|actually|even|think (?:about|of)|go and|go"
+    r"|try to|attempt to|any|every|all|each|more|direct|manual|a|an) )+(?=\S)"
 )
 _PUTS = words("putting")
 _CONTENT = pattern(r"(.+?) (?:anywhere )?(?:in|into|to|inside|under|within|from) (.+)")
@@ -49,9 +49,10 @@ def targets(act: str, *, trusting: bool = False) -> list[Target]:
 
 
 def _plain_verb(item: str) -> str:
-    first, space, rest = (
-        _ADVERBS.sub("", item).partition(" ") if not item.startswith("go ") else item.partition(" ")
-    )
+    is_go_command = re.match(r"go (?!and |\w+ing )", item)
+    first, space, rest = (item if is_go_command else _ADVERBS.sub("", item)).partition(" ")
+    if first.lower() == "staging" and not rest:
+        return first
     if first.lower() in ("changes", "edits") and rest.startswith(("to ", "in ")):
         return f"{first} {rest}"
     return (verb(first) or first) + space + rest
