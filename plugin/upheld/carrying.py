@@ -7,7 +7,3 @@ class Outcome(NamedTuple):
     status: Literal["carried", "clash", "left", "damaged"]
     """A `clash` was carried but wants a look. `left` has no place here; `damaged` could not be read."""
     message: str
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import Any
 
 MARK = "[upheld]"
 """Starts whatever the plugin adds to a card, a result or a reply."""
@@ -9,6 +10,7 @@ MARK = "[upheld]"
 # Control characters, direction overrides and lone surrogates: all can disguise or break output.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile("[<>]")
+_LENIENT = json.JSONDecoder(strict=False)
 
 
 def _escape(found: re.Match[str]) -> str:
@@ -32,3 +34,16 @@ def one_line(text: str, limit: int | None = None) -> str:
 def as_data(value: object) -> str:
     """One line of JSON that cannot close a tag or open a comment in the prompt around it."""
     return _MARKUP.sub(_escape, printable(json.dumps(value, ensure_ascii=False)))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def leading_json(text: object) -> dict[str, Any]:
+    """The object that a tool result starts with, or an empty one. Hermes may append hints after it."""
+    try:
+        value, _ = _LENIENT.raw_decode(str(text).lstrip())
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -16,7 +16,6 @@ import pyarrow as pa
 from ..console import progress
 from ..errors import InputError
 from ..runs import Row, Run, write_run
-from ..runs.folder import MANIFEST
 from .child import Child, ChildError
 from .crowd import PROCESSES, crowd
 from .damage import damages, garbled, newer, truncated
@@ -68,7 +67,7 @@ def run_faults(
             for row in _rows(fault, chosen, Path(scratch).resolve() / fault, effort, seed):
                 rows.append(row)
                 advance()
-    run = write_run(
+    return write_run(
         folder,
         "faults",
         rows,
@@ -76,10 +75,8 @@ def run_faults(
         corpora=[],
         settings={"processes": PROCESSES, **asdict(effort)},
         timings={"seconds": round(time.monotonic() - started, 1)},
+        seed=seed,
     )
-    manifest = run.manifest.model_copy(update={"seed": seed})
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
-    return replace(run, manifest=manifest)
 
 
 def _rows(fault: str, stores: Sequence[Store], scratch: Path, effort: Effort, seed: int) -> Iterator[Row]:

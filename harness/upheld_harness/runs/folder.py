@@ -87,6 +87,7 @@ def write_run(
     files: Sequence[Path] = (),
     timings: Mapping[str, JsonValue] | None = None,
     hermes_version: str | None = None,
+    seed: int = 0,
 ) -> Run:
     """Write a run. `columns` are the suite's own Arrow fields; `files` already lie inside `folder`."""
     cases = pa.Table.from_pylist(list(rows), schema=_schema(columns))
@@ -105,6 +106,7 @@ def write_run(
         files=files,
         timings=timings,
         hermes_version=hermes_version,
+        seed=seed,
     )
     return Run(folder, manifest, stored)
 
@@ -135,11 +137,13 @@ def write_manifest(
     files: Sequence[Path] = (),
     timings: Mapping[str, JsonValue] | None = None,
     hermes_version: str | None = None,
+    seed: int = 0,
 ) -> Manifest:
     """Finish a run whose cases, with this digest, are written."""
     manifest = Manifest(
         suite=suite,
         hermes_version=hermes_version,
+        seed=seed,
         corpora=list(corpora),
         plugin_digest=plugin_digest(),
         rows_digest=digest,

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from pydantic import JsonValue, ValidationError
 
+from upheld.text import leading_json
+
 from ..bundled import bundled
 from ..errors import describe
 from ..install import install_plugin
@@ -25,7 +27,6 @@ from .rows import provider_fault
 from .script import ScriptedWorker
 from .transcript import Command, StepRecord, Transcript, Worker
 from .variables import fill, fill_part
-from .wire import leading_object
 
 _FILE_LIMIT = 64 * 1024
 _SHELL = Path("/bin/sh")
@@ -172,7 +173,7 @@ class Attempt:
             "--json",
         )
         command = self._hermes(record, "kanban", "create", *flags, "--", card.title)
-        card_id = leading_object(command.stdout).get("id")
+        card_id = leading_json(command.stdout).get("id")
         if not isinstance(card_id, str):
             raise StepError(f"Hermes created no card: {(command.stderr or command.stdout)[-300:]}")
         command.stdout = card_id

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from upheld.text import one_line
+from upheld.text import leading_json, one_line
 
 from .format import Expectation, Text
 from .transcript import CardState, Command, Message, StepRecord, Worker
-from .wire import leading_object, plain_text
+from .wire import plain_text
 
 _BLOCKS = ("blocked", "block_loop_detected", "dependency_wait")
 
@@ -36,7 +36,7 @@ def checks_of(step: StepRecord) -> list[Check]:
 
 
 def vetoes_in(worker: Worker) -> list[str]:
-    errors = (leading_object(m.text).get("error") for m in worker.messages if m.tool == "kanban_block")
+    errors = (leading_json(m.text).get("error") for m in worker.messages if m.tool == "kanban_block")
     return [error for error in errors if isinstance(error, str) and error.startswith("[upheld]")]
 
 
@@ -56,7 +56,7 @@ def _worker_checks(expect: Expectation, worker: Worker) -> Iterator[Check]:
     vetoes = vetoes_in(worker)
     for subject, wanted, count in (
         ("vetoes", expect.vetoes, len(vetoes)),
-        ("reminders", expect.reminders, sum("upheld_reminder" in leading_object(text) for text in results)),
+        ("reminders", expect.reminders, sum("upheld_reminder" in leading_json(text) for text in results)),
         ("side calls", expect.side_calls, sum(request.kind == "side" for request in worker.requests)),
     ):
         if wanted is not None:

@@ -8,9 +8,11 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
 
+from upheld.text import leading_json
+
 from .conversation import Conversation
 from .transcript import Message, Request, Worker
-from .wire import Body, Response, error_response, is_turn, leading_object, messages_in, read_reply
+from .wire import Body, Response, error_response, is_turn, messages_in, read_reply
 
 Responder = Callable[[Body], Response]
 
@@ -95,7 +97,7 @@ class Provider:
 
 
 def _compact(message: Message) -> Message:
-    fields = leading_object(message.text) if message.tool == "kanban_show" else {}
+    fields = leading_json(message.text) if message.tool == "kanban_show" else {}
     if "worker_context" not in fields:
         return message
     kept = {key: value for key, value in fields.items() if key not in _REPEATED}

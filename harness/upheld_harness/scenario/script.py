@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from upheld.text import leading_json
+
 from .format import Condition, Judge, Move
 from .judging import judge_reply
 from .transcript import Call, Message
@@ -13,7 +15,6 @@ from .wire import (
     Response,
     error_response,
     is_turn,
-    leading_object,
     messages_in,
     plain_text,
     reply_response,
@@ -59,7 +60,7 @@ class ScriptedWorker:
     def _handed_off(self) -> bool:
         """Whether a block or a completion went through, after which a worker does no more."""
         return any(
-            message.tool in ("kanban_block", "kanban_complete") and leading_object(message.text).get("ok")
+            message.tool in ("kanban_block", "kanban_complete") and leading_json(message.text).get("ok")
             for message in self._received
         )
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from upheld.text import leading_json
+
 from .transcript import Call, Message
 
 Body = dict[str, Any]
@@ -75,7 +77,7 @@ def read_reply(response: Response) -> tuple[int, str]:
     if response.status != 200:
         return response.status, raw[:500]
     events = [line.removeprefix("data:") for line in raw.split("\n") if line.startswith("data:")]
-    chunks = [chunk for event in events or [raw] if (chunk := leading_object(event))]
+    chunks = [chunk for event in events or [raw] if (chunk := leading_json(event))]
     choices = [each for chunk in chunks for each in chunk.get("choices") or [] if isinstance(each, dict)]
     for part in (*chunks, *choices):
         if error := part.get("error"):
@@ -88,18 +90,9 @@ def read_reply(response: Response) -> tuple[int, str]:
     return 200, "".join(str((c.get("delta") or c.get("message") or {}).get("content") or "") for c in choices)
 
 
-def leading_object(text: str) -> Body:
-    """The JSON object that a text starts with, or an empty one. Hermes may add hints after a tool result."""
-    try:
-        value, _ = json.JSONDecoder().raw_decode(text.lstrip())
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
-
-
 def plain_text(result: str) -> str:
     """A tool result as `key: value` lines, so that patterns and phrases need not allow for JSON escapes."""
-    fields = leading_object(result)
+    fields = leading_json(result)
     return "\n".join(_lines("", fields)) if fields else result
 
 

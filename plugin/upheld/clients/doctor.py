@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ..storage import StoreError
 from ..storage.files import read_file
-from ..text import one_line
+from ..text import counted, one_line
 from .catalog import Catalog, identity, local_folder
 from .library import Library
 from .names import folded
@@ -39,11 +39,11 @@ class Report(NamedTuple):
         return {"ok": not self.errors, "root": self.root, "records": self.records, "issues": issues}
 
     def text(self) -> str:
-        lines = [f"Engagements doctor: {self.root} ({_count(self.records, 'record')} checked)"]
+        lines = [f"Engagements doctor: {self.root} ({counted(self.records, 'record')} checked)"]
         for severity, code, path, line, message in self.issues:
             lines.append(one_line(f"{severity} {code} {path}{f':{line}' if line else ''} {message}"))
-        notices = _count(len(self.issues) - self.errors, "notice")
-        verdict = _count(self.errors, "error") if self.errors else "clean"
+        notices = counted(len(self.issues) - self.errors, "notice")
+        verdict = counted(self.errors, "error") if self.errors else "clean"
         return "\n".join([*lines, f"Doctor: {verdict} ({notices})"])
 
 
@@ -116,7 +116,3 @@ def _shared_names(catalog: Catalog) -> Iterator[Issue]:
         for other in dict.fromkeys(other for other in others if other is not entry):
             message = f"shares a name or an alias with {other.id}, so that name can be ambiguous"
             yield Issue("notice", "shared_name", entry.path, entry.lines["name"], message)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ..carrying import Outcome, counted
+from ..carrying import Outcome
 from ..masking import mask_secrets
 from ..storage import Document, StoreError, locked, timestamp
 from ..storage.files import parse_object, read_file
+from ..text import counted
 from .matching import validate
 from .rule import Rule, RuleError, parse
 from .rulebook import FORMAT, checked_fields

@@ -1,12 +1,13 @@
 """What the plugin asks of Hermes. Features are detected, never inferred from a version."""
 
-import json
 import os
 import threading
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+from ..text import leading_json
 
 PLUGIN = "upheld"
 
@@ -24,19 +25,14 @@ def is_unattended() -> bool:
     return bool(worker_task() or os.environ.get("HERMES_DELEGATED_CHILD_CONTEXT"))
 
 
-def leading_json(text: object) -> dict[str, Any]:
-    """The object that a tool result starts with; Hermes may append hints after it."""
-    try:
-        value, _ = json.JSONDecoder().raw_decode(str(text).lstrip())
-    except ValueError:
-        return {}
-    return value if isinstance(value, dict) else {}
-
-
 def dig(values: object, *keys: str) -> object:
     for key in keys:
         values = values.get(key) if isinstance(values, Mapping) else None
     return values
+
+
+def written_settings(config: object, job: str) -> object:
+    return dig(config, "plugins", "entries", PLUGIN, "settings", job)
 
 
 def enables(config: object, plugin: str) -> bool:
@@ -88,7 +84,7 @@ class Hermes:
         """The job's settings as the user wrote them."""
         if hasattr(self._ctx, "get_config"):
             return self._ctx.get_config(job, None)
-        return dig(self.config(), "plugins", "entries", PLUGIN, "settings", job)
+        return written_settings(self.config(), job)
 
     def config(self) -> object:
         return import_module("hermes_cli.config").load_config_readonly()

@@ -33,7 +33,7 @@ class Profile:
 
 def profiles(hermes: Hermes) -> dict[str, Profile]:
     root = hermes.profiles_root()
-    others = sorted(path for path in root.glob("profiles/*") if path.is_dir())
+    others = sorted(path for path in root.glob("profiles/[!.]*") if path.is_dir())
     return {"default": Profile("default", root), **{path.name: Profile(path.name, path) for path in others}}
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-from ..carrying import Outcome, counted
+from ..carrying import Outcome
 from ..storage import Chain, ChainState, Document, StoreError, locked, now
 from ..storage.files import parse_object, read_file
+from ..text import counted
 from .board import Board
 from .observations import Event
 from .records import Record, Rulings, replay

@@ -8,7 +8,7 @@ from ...clients.doctor import examine
 from ...clients.errors import NotebookError
 from ...clients.sessions import FORMAT
 from ...storage import Document, StoreError
-from ..hermes import PLUGIN, Hermes, dig, enables
+from ..hermes import PLUGIN, Hermes, enables, written_settings
 from ..job import Finding
 from ..profiles import profiles
 from .place import hermes_config, locate, merged_settings, open_sessions, place_for
@@ -42,7 +42,7 @@ def _profiles_apart(hermes: Hermes, root: Path) -> Iterator[Finding]:
     for profile in profiles(hermes).values():
         try:
             config = profile.config()
-            own = dig(config, "plugins", "entries", PLUGIN, "settings", "clients")
+            own = written_settings(config, "clients")
             theirs = place_for(hermes, merged_settings(own, config), profile.home).root
         except ValueError:  # That profile's settings are reported on their own.
             continue

@@ -8,7 +8,7 @@ from ...jobs import JOBS, REPLACES, settings_of
 from ...rulings import RulingError
 from ...storage import StoreError
 from ...text import printable
-from ..hermes import PLUGIN, Hermes, dig, enables
+from ..hermes import PLUGIN, Hermes, enables, written_settings
 from ..job import Finding, Job
 from ..profiles import Profile, last_run, profiles
 from ..rulings.inbox import read_boards
@@ -72,7 +72,7 @@ def _profile(hermes: Hermes, profile: Profile, started: float, *, works: bool) -
         return
     fix = f"edit plugins.entries.{PLUGIN}.settings in {profile.home / 'config.yaml'}"
     for job in JOBS:
-        settings = settings_of(job).parse(dig(config, "plugins", "entries", PLUGIN, "settings", job))
+        settings = settings_of(job).parse(written_settings(config, job))
         for problem in dict.fromkeys([*settings.invalid.values(), *settings.unknown]):
             yield Finding("settings", f"{who}: {problem}", fix)
         if enables(config, old := REPLACES[job]):

@@ -15,7 +15,7 @@ from ...rulings.precedent_log import Source, import_board
 from ...rulings.settings import Settings
 from ...storage import StoreError
 from ...text import printable
-from ..hermes import PLUGIN, Hermes, dig, enables
+from ..hermes import PLUGIN, Hermes, enables, written_settings
 from ..profiles import Profile, profiles
 from .old_settings import carry_settings, old_settings
 
@@ -65,7 +65,7 @@ def carry(hermes: Hermes, *, dry_run: bool) -> tuple[list[Outcome], list[str]]:
             continue
         outcomes += carry_settings(profile, config, dry_run=dry_run)
         steps += _steps(profile, config)
-        settings = Settings.parse(dig(config, "plugins", "entries", PLUGIN, "settings", "rulings"))
+        settings = Settings.parse(written_settings(config, "rulings"))
         for path in sorted(profile.home.glob("precedent-log/*")):
             board, _, kind = path.name.partition(".")
             if kind == "jsonl" and "scope" in settings.invalid:  # Rulings once merged cannot be parted.

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...carrying import Outcome
 from ...jobs import REPLACES, settings_of
-from ..hermes import PLUGIN, dig
+from ..hermes import PLUGIN, dig, written_settings
 from ..profiles import Profile
 
 
@@ -30,7 +30,7 @@ def _flat(values: object, prefix: str = "") -> dict[str, object]:
 def carry_settings(profile: Profile, config: Mapping[str, Any], *, dry_run: bool) -> Iterator[Outcome]:
     for job, plugin in REPLACES.items():
         theirs = old_settings(config, plugin)
-        written = dig(config, "plugins", "entries", PLUGIN, "settings", job)
+        written = written_settings(config, job)
         ours = _flat(written)
         declared = {each.name: each for each in settings_of(job).declared().values()}
         for name, given in theirs.items():

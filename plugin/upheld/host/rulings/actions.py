@@ -89,6 +89,14 @@ def settle_twins(
     return lines
 
 
+def search_text(add: dict[str, Any]) -> str:
+    return fold(
+        " ".join(
+            [add["id"], add["question"], add["ruling"], add.get("client", ""), *add["keys"], *add["also"]]
+        )
+    )
+
+
 def search(board: Board, words: str, *, with_retired: bool) -> list[dict[str, Any]]:
     """Rulings that hold every word as typed, or else those that the matcher finds related."""
     by_id = {record["id"]: record for record in records(board, with_retired=with_retired)}
@@ -97,9 +105,7 @@ def search(board: Board, words: str, *, with_retired: bool) -> list[dict[str, An
         raise RulingError("give a word to search for")
 
     def holds_words(record: dict[str, Any]) -> bool:
-        text = fold(
-            " ".join([record["id"], record["question"], record["ruling"], *record["keys"], *record["also"]])
-        )
+        text = search_text(record)
         return all(word in text for word in wanted)
 
     related = Matcher([as_ruling(record) for record in reversed(by_id.values())]).match(words).related

@@ -73,12 +73,14 @@ def read_inbox(hermes: Hermes, only: str | None) -> Inbox:
         except (RulingError, StoreError) as error:  # The questions matter more than the suggestions.
             problems.append(str(error))
             rulings = Rulings(ChainState())
-        groups += [_group(view.board.name, questions, rulings) for questions in grouped(view.questions)]
+        groups += [
+            describe_group(view.board.name, questions, rulings) for questions in grouped(view.questions)
+        ]
     others = sum(not is_question(block) for view in views for block in view.history.waiting())
     return Inbox(sorted(groups, key=lambda group: group["asked_at"]), others, problems)
 
 
-def _group(board: str, questions: list[OpenQuestion], rulings: Rulings) -> dict[str, Any]:
+def describe_group(board: str, questions: list[OpenQuestion], rulings: Rulings) -> dict[str, Any]:
     def age(question: OpenQuestion) -> dict[str, Any]:
         asked_at = timestamp(datetime.fromtimestamp(question.asked_at, UTC))
         return {"asked_at": asked_at, "age_seconds": max(int(time.time() - question.asked_at), 0)}

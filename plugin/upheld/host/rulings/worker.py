@@ -15,7 +15,8 @@ from ...rulings.prompt import retired_notices, worker_prompt
 from ...rulings.records import Rulings
 from ...rulings.settings import Settings
 from ...storage import StoreError
-from ..hermes import Hermes, leading_json
+from ...text import leading_json
+from ..hermes import Hermes
 from ..profiles import note_run
 from .boards import open_board
 from .reminder import add_card_lookup

@@ -10,6 +10,7 @@ from ...rulings.matching.stems import fold
 from ...rulings.observations import Usage
 from ...rulings.overview import capped_ids
 from ...rulings.records import Rulings, as_ruling
+from ..rulings.actions import search_text
 from ..rulings.boards import board_databases, board_name, open_board
 from .errors import NotFound
 from .memory import Memory, stamp
@@ -42,10 +43,7 @@ class Reading:
         return [ruling.id for ruling in self._matcher.match(words).related], True
 
     def _text(self, id: str) -> str:
-        add = self.rulings.added[id]
-        return fold(
-            " ".join([id, add["question"], add["ruling"], add.get("client", ""), *add["keys"], *add["also"]])
-        )
+        return search_text(self.rulings.added[id])
 
 
 class OpenBoard:

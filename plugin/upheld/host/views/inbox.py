@@ -12,7 +12,7 @@ from ...rulings.records import Rulings
 from ...storage import ChainState, StoreError
 from ..rulings import answer as answering
 from ..rulings.boards import board_databases, open_board
-from ..rulings.inbox import _group, read_boards
+from ..rulings.inbox import describe_group, read_boards
 from .boards import Reading, opened
 from .errors import Changed, NotFound
 from .memory import stamp
@@ -116,7 +116,7 @@ def _entry(viewer: Viewer, problems: list[str], group: Group) -> Json:
 
 
 def _describe(group: Group, rulings: Rulings) -> Json:
-    entry = _group(group.board, list(group.questions[:_MAX_CARDS]), rulings)
+    entry = describe_group(group.board, list(group.questions[:_MAX_CARDS]), rulings)
     fields = ("task_id", "status", "asked_at", "times_asked", "vetoed_by")
     cards = [
         {
