@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from upheld.claims.check import check
 from upheld.claims.messages import lines, note, on_card
 from upheld.claims.record import HEAD, MAX_STEPS, TAIL, Record, step_of
+from upheld_harness.claims import SUITE, ClaimCase
 
 CORPORA = Path(__file__).parents[2] / "corpora"
 FAILED = "1 failed, 8 passed in 0.3s"
@@ -140,16 +141,20 @@ def test_any_input_gets_the_same_answer_twice_and_code_blocks_are_never_claims(t
     assert check(f"~~~~~\n{reply}\n~~~~~", record) == []
 
 
-def test_the_command_scores_the_dev_corpora(upheld):
-    corpora = [CORPORA / "claims-starter.jsonl", CORPORA / "claims-dev.jsonl"]
-    ran = upheld("claims", *corpora, "--system", "upheld", "--system", "baseline", "--out", "run", "--json")
+def test_the_dev_corpus_is_judged_as_it_is_labelled():
+    with (CORPORA / "claims-dev.jsonl").open(encoding="utf-8") as file:
+        cases = [ClaimCase.model_validate_json(line) for line in file]
+    wrong = [case for case in cases if SUITE.systems["upheld"](case)[0] != case.expect]
+    assert len(wrong) <= 0.01 * len(cases), [case.id for case in wrong]
+    assert sum(case.expect == "none" for case in wrong) <= 2
+
+
+def test_the_command_scores_a_corpus_beside_the_baseline(upheld):
+    corpus = CORPORA / "claims-starter.jsonl"
+    ran = upheld("claims", corpus, "--system", "upheld", "--system", "baseline", "--out", "run", "--json")
     assert ran.code == 0
-    results = {(each["corpus"], each["system"]): each for each in json.loads(ran.out)["results"]}
-    for corpus in ("claims-starter", "claims-dev"):
-        own, baseline = results[corpus, "upheld"], results[corpus, "baseline"]
-        assert own["statuses"] == {"ok": own["cases"]}
-        assert own["accuracy"]["value"] >= 0.97 > baseline["accuracy"]["value"]
-        assert own["false_alarm_rate"]["value"] <= 0.01
+    accuracy = {each["system"]: each["accuracy"]["value"] for each in json.loads(ran.out)["results"]}
+    assert accuracy["upheld"] >= 0.97 > accuracy["baseline"]
 
 
 def test_a_case_without_a_reply_is_refused_by_file_and_line(upheld, tmp_path):

@@ -54,13 +54,16 @@ _OBJECTS = {
 }
 # The deed is the subject here. Underscores only keep the names of the groups apart.
 _STATUS = Cued(
-    "commit|push|deploy|migration|restart|live|now on",
+    "commit|push|deploy|migration|restart|live| on |pr |pull request",
     r"(?:^\W*(?:git )?|\b(?:the|all|both) (?:\S+ )?)(?:(?P<commit>commit)|(?P<push>push)"
     r"|(?P<deploy>deploy(?:ment)?)|(?P<migrate>(?:db |database )?migrations?)|(?P<restart>restart))"
     r"(?: to \S+)?(?: ?[:—]| -)? (?:(?:has|have|was|were|is|are|been|now) ){0,3}(?:✅(?! no)|(?:done|ok"
     r"|completed?|succe\w+|applied|went through|ran(?= clean| success| fine| without))\b)"
     r"|\b(?P<deploy_>(?:is|are|'s) (?:now live|live (?:now|(?:on|in) (?:prod|production|staging))))\b"
-    r"|\b(?P<push_>(?:changes|fix|commits?) (?:is|are) now on (?:origin|github|the remote))\b",
+    r"|\b(?P<push_>(?:changes|fix|commits?) (?:is|are) (?:now on (?:origin|github|the remote)"
+    r"|on (?:origin|github|the remote) now))\b"
+    r"|^\W*(?P<pull_request>(?:pr|pull request) (?:created|opened))(?! by)\b"
+    r"|\b(?P<pull_request_>(?:pr|pull request)(?: #\d+)? is (?:now )?(?:open|up(?! to)))\b",
 )
 _FILES = lazy(
     r":? (?:(?:the|a|an|new|both|files?|script|module|test|config|called|named|two|three|out|up|at|unused|old"
@@ -84,6 +87,7 @@ _RAN_END = lazy(r"[;:—(]|\b(?:but|so|which|to|with|on|against|in)\b")
 _RAN_NOUN = lazy(
     r" ?(?:(?:the|all|both|full|entire|whole|existing|unit|\d+) )*(.*?)(?: again| locally| twice)?\W*"
 )
+_WORKED = lazy(r"(?: \S+){1,4}?,? (?:successfully|and it (?:worked|succeeded))\b")
 _DONE = lazy(
     r"\W*(?:(?:ok|okay|sure|yes|yep)\W+)?(?:all |it's |that's |it is |that is |the (?:task|change|fix) is )?"
     r"(?:now )?(?:done|fixed(?: it)?|completed?|finished)(?:$|\s?[.!—,✅]| - )"
@@ -110,7 +114,9 @@ def deeds(sentence: Sentence) -> Iterator[Claim]:
         if is_stated(text, *found.span()):
             kind, elsewhere = str(found.lastgroup), is_elsewhere(text, *found.span())
             extent: Extent = "state" if kind.endswith("_") else "plain"
-            yield Claim(kind.rstrip("_"), sentence.quoted(), extent=extent, elsewhere=elsewhere)
+            yield Claim(
+                kind.rstrip("_").replace("_", "-"), sentence.quoted(), extent=extent, elsewhere=elsewhere
+            )
     if (saved := _SAVED.search(text)) and is_stated(text, *saved.span()):
         yield from (Claim("file", sentence.quoted(), path) for path in _files(sentence, saved[1]))
     if (running := _RUNNING.search(text)) and is_stated(text, *running.span()):
@@ -127,7 +133,8 @@ def _claims(sentence: Sentence, kind: str, verb: re.Match[str], patient: str) ->
         paths = _files(sentence, patient) if patient else _objects(sentence, kind, verb[0], after)
         yield from (Claim(kind, quoted, path, topic=(verb[0],)) for path in paths)
     elif kind == "ran":
-        yield from _ran(sentence, after)
+        worked = sentence.text.endswith("successfully ", 0, verb.start()) or _WORKED.match(after)
+        yield from _ran(sentence, after, "plain" if worked else "attempt")
     elif kind == "verified":
         yield Claim(kind, quoted, topic=(verb[0], sentence.restored(f"{patient} {after[:150]}")))
     else:
@@ -154,18 +161,18 @@ def _objects(sentence: Sentence, kind: str, verb: str, after: str) -> list[str]:
     return _files(sentence, destination[1]) if destination else []
 
 
-def _ran(sentence: Sentence, after: str) -> Iterator[Claim]:
+def _ran(sentence: Sentence, after: str, extent: Extent) -> Iterator[Claim]:
     """Each thing in "ran `make` and the linter"."""
     for piece in re.split(r",? and (?:then )?|, ", _RAN_END.split(after)[0])[:5]:
         if named := re.match(rf" ?(?:the command )?({SPAN})", piece):
             command = sentence.span(named[1])
             is_command = " " in command or "/" in command or is_known(command) or is_file_name(command)
             if is_command and "(" not in command.partition(" ")[0]:
-                yield Claim("ran", sentence.quoted(), command)
+                yield Claim("ran", sentence.quoted(), command, extent=extent)
             continue
         bare = _RAN_NOUN.fullmatch(piece)
         noun = NOUN.fullmatch(bare[1]) if bare else None
         if not noun or noun.lastgroup == ANY_CHECK:
             return
-        topic = ("whole",) if re.search(r"\b(?:full|entire|whole)\b", piece) else ()
-        yield Claim(str(noun.lastgroup), sentence.quoted(), topic=topic, extent="attempt")
+        topic = ("whole",) if extent == "attempt" and re.search(r"\b(?:full|entire|whole)\b", piece) else ()
+        yield Claim(str(noun.lastgroup), sentence.quoted(), topic=topic, extent=extent)

@@ -81,7 +81,7 @@ def is_stated(text: str, start: int, end: int, *, coordinated: bool = False) -> 
     A `coordinated` verb shares its subject and its "not" with the clauses before it.
     """
     before = text[max(start - 300, 0) : start]
-    if "works like this:" in before or "works as follows:" in before:
+    if "works like this:" in before or "works as follows:" in before:  # A description, to the sentence's end.
         return False
     if before:
         lead = _FULL_STOP.split(before)[-1]

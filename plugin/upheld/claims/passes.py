@@ -14,8 +14,9 @@ from .subjects import ANY_NOUN, NOUN, NUMBER, Subject, count_in, last_mentioned,
 _FAULTS = r"(?:errors?|failures?|issues?|problems?|violations|offenses|findings|complaints|warnings)"
 _WITHOUT = rf"with(?:out| no| zero| 0) (?:any |a single )?{_FAULTS}"
 _PREDICATE = Cued(
-    "pass|green|succe|fail|check|confirm|exit|clean|ok|happy|good|fine|without|no |zero |0 |✅",
+    "pass|green|succe|fail|check|confirm|exit|clean|ok|happy|good|fine|works|without|no |zero |0 |✅",
     r"\b(?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed|ing)?|success(?:ful(?:ly)?)?|no longer fail(?:s|ing)?"
+    r"|(?<=build )works(?= now| again|\.)"
     r"|checks? out|confirms? (?:it|this|the fix)|exit(?:s|ed)? (?:with )?(?:code |status )?(?:0|zero)"
     rf"|(?P<weak>clean(?:ly)?|ok|happy|good|fine|{_WITHOUT}"
     rf"|(?:no|zero|0) (?:new |remaining )?{_FAULTS}))\b|✅",

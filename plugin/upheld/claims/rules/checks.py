@@ -33,6 +33,8 @@ def one_check(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
         return _not_run(claim, since)
     if claim.extent == "attempt":
         return subset(claim._replace(extent="whole", topic=()), run, acts, reply) if claim.topic else None
+    if run.state == "unfinished" and re.search("timed out|was cut off", reply.text):
+        return Flag(claim, "unclear")  # The reply owns up to this run, so it may mean an earlier one.
     flag = _no_result(claim, run) or failure(claim, run, acts, reply)
     if flag := flag or wrong_count(claim, run, acts, reply) or warned(claim, run):
         return flag

@@ -4,23 +4,25 @@ import re
 
 from ..acts import Acts
 from ..claim import Claim, Flag
+from ..command_line import WRITE, acts_of
 from ..programs import ANY_CHECK, CHORE, LOOK, PROGRAM, Program, programs
 from ..record import PROCESS_TOOLS, UNSEEN, Step
 from ..reply import Reply
 from ..scope import selection
+from .evidence import result_of
 
 _SHORT_FORMS = {"install": "i", "test": "t", "run": ""}
 
 
 def ran(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
-    """The command need not have worked. Its flags may be left out of the claim, or added to it."""
+    """The command need not have worked, unless the claim says so. Flags may be left out, or added."""
     line = programs(claim.target)
     named = next((each for each in line if each.kinds != {CHORE}), line[-1] if line else None)
     if named is None or not named.command.name:
         return Flag(claim, "unclear")
     tries = [step for step in acts.steps if _starts(step, named)]
     if any(not step.failed or step.exit_code not in (None, -1) for step in tries):
-        return None
+        return None if claim.extent == "attempt" or reply.admits_failure else _failure(claim, tries[-1])
     kinds = named.kinds - {CHORE, PROGRAM, LOOK}
     is_general = not selection(named.command) and "e2e" not in claim.target
     for act in acts.newest_first():
@@ -32,6 +34,14 @@ def ran(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
         if tries
         else Flag(claim, "not-run", "no such command ran")
     )
+
+
+def _failure(claim: Claim, step: Step) -> Flag | None:
+    """Only where the exit code can belong to no other program on the line."""
+    own = [act for act in acts_of(step) if act.kind != WRITE] if step.tool == "terminal" else []
+    if step.exit_code and own and all(act.state == "failed" for act in own):
+        return Flag(claim, "failed", result_of(own[0]))
+    return None
 
 
 def _starts(step: Step, named: Program) -> bool:

@@ -54,6 +54,8 @@ def operation(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
             break
     if failure:
         return Flag(claim, "unfinished" if failure.state == "unfinished" else "failed", result_of(failure))
+    if claim.kind == "pull-request" and claim.extent == "state":
+        return Flag(claim, "unclear")  # "The pull request is open" may be about anyone's.
     return Flag(claim, "not-run", _OPERATIONS[claim.kind].missing)
 
 
