@@ -1,6 +1,8 @@
 import json
 
 from upheld_harness.backtest.claims import replay_claims
+from upheld_harness.backtest.guards import read_rules
+from upheld_harness.backtest.sessions import examine
 from upheld_harness.history import AssistantMessage, Session, ToolCall, ToolResult, UserMessage
 
 ASKS = UserMessage(0, 0, "Fix it.", True)
@@ -53,3 +55,11 @@ def test_only_recent_turns_count_and_a_parent_s_work_is_not_called_unbacked():
     cases = replayed(ASKS, *passed, *[ASKS, reply("Tests pass.")] * 3)
     assert [case.observed for case in cases] == ["none", "none", "medium"]
     assert replayed(ASKS, reply("Tests pass."), parent_id="p")[0].observed == "none"
+
+
+def test_a_repeated_call_is_caught_each_time_and_other_rules_judge_it_afresh():
+    def caught(sentence):
+        turns = [*call("terminal", {}, command="git push origin main")] * 2
+        return len(examine((), read_rules([sentence]), Session("s", "file"), iter(turns)).cases["guards"])
+
+    assert [caught(f"never push to {branch}") for branch in ("stable", "main", "main")] == [0, 2, 2]
