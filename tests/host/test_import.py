@@ -196,6 +196,18 @@ def test_rules_and_tasks_are_carried_once_and_hold(chat, root):
     assert "error" not in chat.call("terminal", command="docker system prune -f")
 
 
+def test_only_the_same_review_rule_inherits_an_always(chat, root):
+    match = {"tools": ["terminal"], "field": "command", "pattern": "helm upgrade"}
+    write_ladder(root, "rules", {"id": "r1", "text": "ask first", "rung": "review", "match": match})
+    chat.cli("upheld", "import")
+    chat.slash("/teach ask before terraform apply")
+    asked = [
+        chat.fire("pre_tool_call", tool_name="terminal", args={"command": command})["rule_key"]
+        for command in ("helm upgrade shop", "terraform apply")
+    ]
+    assert asked == ["trust-ladder:r1", "upheld:r2"]
+
+
 def test_a_garbled_rules_file_is_named_and_the_tasks_are_carried(host, root):
     (path := write_ladder(root, "rules")).write_text("{")
     write_ladder(root, "tasks", {"id": "t1", "name": "ship", "verifier": "make check"})

@@ -1,6 +1,6 @@
 """Bringing in one profile's trust-ladder rules and tasks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -24,6 +24,26 @@ _PROGRESS_FORMAT = 1
 Entry = dict[str, Any]
 
 
+def import_progress(store: Store) -> Document:
+    """Our id for each of trust-ladder's that has been carried."""
+    return Document(store.folder / "imported.json", _PROGRESS_FORMAT)
+
+
+def approval_key(store: Store, folder: Path, ids: Sequence[str]) -> str:
+    """Under trust-ladder's key, an "always" given to its rule holds for ours with that id.
+
+    That is right for the same rule, and would wave through another.
+    """
+    is_same = not folder.exists()
+    with suppress(StoreError):
+        is_same = is_same or all(import_progress(store).read().get(id) == id for id in ids)
+    return f"{'trust-ladder' if is_same else 'upheld'}:{'+'.join(ids)}"
+
+
+def their_folder(profile_home: Path) -> Path:
+    return profile_home / "plugin-data" / "trust-ladder"
+
+
 def import_profile(store: Store, folder: Path, profile: str, *, dry_run: bool) -> Iterator[Outcome]:
     """Each entry is carried once, so one that the user has since removed does not come back."""
 
@@ -42,7 +62,7 @@ def import_profile(store: Store, folder: Path, profile: str, *, dry_run: bool) -
             task = replace(task, name=task.name[: MAX_NAME - len(suffix)] + suffix)
         return store.tasks.create(task).id
 
-    progress = Document(store.folder / "imported.json", _PROGRESS_FORMAT)
+    progress = import_progress(store)
     for noun, carry in (("rule", carry_rule), ("task", carry_task)):
         path = folder / f"{noun}s.json"
         try:

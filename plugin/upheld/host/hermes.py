@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,9 @@ PLUGIN = "upheld"
 
 # Newer hosts allow a hook 30 s, and the store's lock may take 5 of them.
 MODEL_SECONDS = 15.0
+
+# Building a Path is a large part of what an ordinary tool call costs.
+_path = lru_cache(64)(Path)
 
 
 def worker_task() -> str | None:
@@ -60,7 +64,7 @@ class Hermes:
 
     def home(self) -> Path:
         """The current profile's folder."""
-        return Path(import_module("hermes_constants").get_hermes_home())
+        return _path(import_module("hermes_constants").get_hermes_home())
 
     def store(self) -> Path:
         # Hermes resolves several paths to find its root, too slowly for every tool call.
@@ -76,7 +80,7 @@ class Hermes:
         session_cwd = getattr(self._ctx, "session_cwd", None)
         folder = (session_cwd() if session_cwd else None) or os.environ.get("TERMINAL_CWD")
         try:
-            return Path(folder).absolute() if folder else Path.cwd()
+            return _path(os.path.abspath(folder) if folder else os.getcwd())  # noqa: PTH100, PTH109
         except OSError:  # Completing a card deletes its scratch workspace.
             return None
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...carrying import Outcome
 from ...corrections.store import Store
-from ...corrections.trust_ladder import import_profile
+from ...corrections.trust_ladder import import_profile, their_folder
 from ...jobs import REPLACES
 from ...rulings import Board, RulingError
 from ...rulings.precedent_log import Source, import_board
@@ -75,7 +75,7 @@ def carry(hermes: Hermes, *, dry_run: bool) -> tuple[list[Outcome], list[str]]:
                 logs[board, owner].append(Source(profile.name, path))
             elif why := _why_left(path):
                 outcomes.append(Outcome("left", f"{path}: {why}"))
-        ladder = profile.home / "plugin-data" / "trust-ladder"
+        ladder = their_folder(profile.home)
         outcomes += import_profile(Store(hermes.store(), profile.name), ladder, profile.name, dry_run=dry_run)
         if old_settings(config, "engagements") or enables(config, "engagements"):
             message = "Engagements' bindings of open sessions; bind those again with /client"

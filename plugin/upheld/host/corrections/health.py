@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ...corrections.settings import Settings
 from ...corrections.store import Store
-from ...storage import Document, StoreError
+from ...storage import Document, Journal, StoreError
 from ..hermes import Hermes
 from ..job import Finding
 
@@ -31,6 +31,7 @@ def mode(hermes: Hermes, store: Store) -> str:
 
 
 def findings(hermes: Hermes) -> Iterator[Finding]:
+    from ...corrections.trust_ladder import import_progress
     from ..profiles import profiles
 
     for name in profiles(hermes):
@@ -42,5 +43,12 @@ def findings(hermes: Hermes) -> Iterator[Finding]:
             store.tasks.all()
         except StoreError as error:
             yield Finding("tasks", str(error), f"{command} repair")
+        try:
+            import_progress(store).read()
+            if invalid := store.ledger.catches()[Journal.INVALID]:
+                message = f"the ledger of profile {name} has {invalid} unreadable lines"
+                yield Finding("stores", message, "none needed: no decision reads the ledger", False)
+        except StoreError as error:
+            yield Finding("stores", str(error), "restore the file from a backup, or move it aside")
         if book.rules and name == hermes.profile() and mode(hermes, store) == "observe":
             yield Finding("rules", "observe mode is on, so no rule stops a call", f"{command} enforce", False)

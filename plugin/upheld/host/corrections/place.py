@@ -18,15 +18,16 @@ class Homes:
 
     def __init__(self, hermes: Hermes) -> None:
         self._hermes = hermes
-        self._known: dict[str, tuple[Path, str, str]] = {}
+        self._known: dict[tuple[Path, str], tuple[Path, str, str]] = {}
 
     def of(self, session_id: str, *, even_if_empty: bool = False) -> tuple[Path, str] | None:
         """None while no profile has a rule or a task."""
-        if not (known := self._known.get(session_id)):
+        key = self._hermes.home(), session_id
+        if not (known := self._known.get(key)):
             root = self._hermes.store()
             known = (root, self._hermes.profile(), str(root / "corrections"))
             if session_id:
-                self._known[session_id] = known
+                self._known[key] = known
         return known[:2] if even_if_empty or os.access(known[2], os.F_OK) else None
 
     def forget(self) -> None:

@@ -15,8 +15,8 @@ from ...corrections.settings import Settings
 from ...corrections.store import Store
 from ...corrections.tasks import Task, says_done
 from ...storage import StoreError, now
-from ...text import MARK, one_line
-from ..hermes import Hermes, is_unattended, leading_json, worker_task
+from ...text import MARK, leading_json, one_line
+from ..hermes import Hermes, is_unattended, worker_task
 from ..job import Call, Stop, Turn
 from . import health
 from .place import place, shell_folder
@@ -98,9 +98,10 @@ class Session:
             return Stop(messages.nobody_to_approve(hits, call.tool, has_card=bool(worker_task())))
         if hits:
             self._record("review", hits, call.tool)
-            return Stop(
-                messages.needs_approval(hits), "trust-ladder:" + "+".join(hit.rule.id for hit in hits)
-            )
+            from ...corrections.trust_ladder import approval_key, their_folder
+
+            key = approval_key(self.store, their_folder(self.hermes.home()), [hit.rule.id for hit in hits])
+            return Stop(messages.needs_approval(hits), key)
         return None
 
     def after(self, call: Call, result: object) -> None:
@@ -138,9 +139,8 @@ class Session:
                 return None
             return {"reason": f"{messages.APPROVAL_PREFIX} {reason}"}
         lines = [f"{MARK} {line}" for line in self._unverified()]
-        return (
-            {"summary": "\n".join([str(call.args.get("summary") or ""), *lines]).strip()} if lines else None
-        )
+        said = str(call.args.get("summary") or call.args.get("result") or "")
+        return {"summary": "\n".join([said, *lines]).strip()} if lines else None
 
     def keep_going(self) -> str | None:
         tasks = self._open_tasks()
