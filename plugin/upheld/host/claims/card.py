@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from ...claims.handoff import TOOLS, handed_over
 from ...claims.store import first_refusal
 from ...storage import StoreError
-from ..hermes import Hermes, leading_json, worker_task
+from ...text import leading_json
+from ..hermes import Hermes, worker_task
 from ..job import Call, Stop
 
 if TYPE_CHECKING:
