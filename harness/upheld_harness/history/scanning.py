@@ -23,7 +23,7 @@ Examine = Callable[[Session, Iterator[Turn]], Finding | None]
 
 # Below this, starting the processes takes longer than the reading.
 _MIN_PARALLEL_BYTES = 32 << 20
-_MAX_JOBS = 3  # Each takes about 90 MB, and a backtest keeps under 500.
+_MAX_JOBS = 2  # Each takes about 90 MB, and a third would take a backtest over 500.
 
 _Part = StatePart | FilePart
 
