@@ -5,13 +5,21 @@ description: 'Tell your agents once, and it holds: rulings that veto a repeated 
   corrections, checks on claims such as ''tests pass'', and a client notebook.'
 author: The Upheld maintainers
 license: MIT
-provides_tools: []
+provides_tools:
+- engagements_bind
+- engagements_context
+- engagements_create
+- engagements_find
+- engagements_update
+- trust_ladder_learn
+- trust_ladder_task
 provides_hooks:
 - on_session_finalize
 - post_tool_call
 - pre_llm_call
 - pre_tool_call
 - pre_verify
+- subagent_start
 - transform_llm_output
 - transform_tool_result
 provides_middleware:

@@ -1,13 +1,11 @@
 """What outlives the process: each session's record, and the cards that were sent back."""
 
-import os
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ..storage import Document, StoreError, file_name, locked, now
-from ..storage.files import canonical, naming, open_private, parse_object, read_file, refuse_newer
 from .record import Record, Step
 
 VERSION = 1
@@ -34,11 +32,12 @@ class StoredRecord:
         is_new = not path.exists()
         if is_new and not (untold or any(record.turns)):
             return
-        if not is_new:
-            refuse_newer(parse_object(read_file(path) or b"") or {}, VERSION, path)
         self._masked = {step: self._masked.get(step) or _for_disk(step) for step in record.steps()}
         turns = [[self._masked[step] for step in turn] for turn in record.turns]
-        _replace(path, canonical({"v": VERSION, "turns": turns, "written": record.written, "untold": untold}))
+        fields = {"turns": turns, "written": record.written, "untold": untold}
+        with locked(path.with_name(".lock")):
+            # A reply is waiting, and a record that a power cut damages flags nothing.
+            Document(path, VERSION).write(fields, durable=False)
         if is_new:
             _prune(path.parent)
 
@@ -65,15 +64,6 @@ def first_refusal(store: Path, card: str) -> bool:
         fields.setdefault("sent_back_at", now())
     _prune(document.path.parent)
     return is_first
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """No fsync, since a reply is waiting. A record that a power cut damages flags nothing."""
-    partial = path.with_name("next.partial")
-    with locked(path.with_name(".lock")), naming(path):
-        with os.fdopen(open_private(partial, os.O_WRONLY | os.O_TRUNC), "wb") as file:
-            file.write(data)
-        partial.replace(path)
 
 
 def _for_disk(step: Step) -> dict[str, Any]:

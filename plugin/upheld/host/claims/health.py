@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...claims.log import FlagLog
-from ...claims.store import read_record, records_folder
-from ...storage import Journal, StoreError
+from ...claims.store import VERSION, read_record, records_folder
+from ...storage import Document, Journal, StoreError
 from ..hermes import Hermes
 from ..job import Finding
 
@@ -15,6 +15,11 @@ def findings(hermes: Hermes) -> Iterator[Finding]:
             read_record(path)
         except StoreError as error:
             yield Finding("stores", str(error), "delete it: it holds only one session's recent calls", False)
+    for path in sorted(hermes.store().glob("claims/cards/*.json")):
+        try:
+            Document(path, VERSION).read()
+        except StoreError as error:
+            yield Finding("stores", str(error), "delete it; until then its card is not sent back", False)
     try:
         invalid = FlagLog(hermes.store()).totals()[Journal.INVALID]
     except StoreError as error:

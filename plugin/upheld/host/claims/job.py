@@ -24,8 +24,8 @@ _Answer = TypeVar("_Answer")
 class Claims(Job):
     def __init__(self, hermes: Hermes) -> None:
         super().__init__(hermes)
-        self._sessions: dict[str, Session | None] = {}
-        """None for a subagent, and while the job is off."""
+        self._sessions: dict[tuple[object, str], Session | None] = {}
+        """By the profile's folder and the session's id. None for a subagent, and while the job is off."""
         self._lock = threading.Lock()
         self._card: Card | None = None
         """The process's, not a session's: compaction may change the session's id after a refusal."""
@@ -47,14 +47,15 @@ class Claims(Job):
 
     def _session(self, session_id: str, turn: Turn | None) -> "Session | None":
         """The settings and the profile are looked up when a turn starts: each costs more than a call may."""
+        held = self.hermes.home(), session_id
         with self._lock:
-            if turn is None and session_id in self._sessions:
-                return self._sessions[session_id]
+            if turn is None and held in self._sessions:
+                return self._sessions[held]
             from ...claims.settings import Settings
 
             settings = Settings.parse(self.hermes.settings("claims"))
             key = f"{self.hermes.profile()}/{session_id}"
-            session = self._sessions.pop(session_id, None)
+            session = self._sessions.pop(held, None)
             if not settings.enabled or (turn and turn.is_subagent):
                 session = None
             elif session is None or session.key != key:
@@ -65,7 +66,7 @@ class Claims(Job):
                 session = Session(self.hermes, key, continues=continues)
             if session:
                 session.mode = settings.mode
-            self._sessions[session_id] = session
+            self._sessions[held] = session
             idle = (
                 self._sessions.pop(next(iter(self._sessions))) if len(self._sessions) > MAX_SESSIONS else None
             )
@@ -102,10 +103,11 @@ class Claims(Job):
     def end(self, session_id: str, platform: str) -> None:
         if self._card and platform != "subagent":
             self._card.restore()
-        if self._sessions.get(session_id):
+        held = self.hermes.home(), session_id
+        if self._sessions.get(held):
             self._ask(session_id, lambda session: session.close())
         with self._lock:
-            self._sessions.pop(session_id, None)
+            self._sessions.pop(held, None)
 
     def findings(self) -> Iterable[Finding]:
         from .health import findings
