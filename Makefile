@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Without bytecode, every process that a test starts compiles the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: evaluate test test-hermes lint reference
 
@@ -7,7 +9,7 @@ evaluate: .venv/ready
 	$(BIN)/upheld evaluate
 
 test: .venv/ready
-	$(BIN)/pytest -q -n 2 -m "not hermes and not browser"
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "not hermes and not browser"
 
 test-hermes: .venv/ready
 	$(BIN)/pytest -q -n 2 -m "hermes or browser"

@@ -21,14 +21,6 @@ from upheld_harness.faults.stores import STORES
 from upheld_harness.runs import read_run
 
 
-@pytest.fixture(scope="module", autouse=True)
-def no_syncs():
-    """They take most of the time, and only a power cut would miss them."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(os, "fsync", lambda descriptor: None)
-        yield
-
-
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
     return run_faults(tmp_path_factory.mktemp("run"), Effort(kills=39, writes=2, sample=2), seed=7)

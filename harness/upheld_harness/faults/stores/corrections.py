@@ -109,4 +109,4 @@ class ImportedRules(Store):
 
     def _import(self, root: Path, name: str, *, dry_run: bool) -> list[str]:
         outcomes = import_profile(Profile(root, name), root / "old-ladder", name, dry_run=dry_run)
-        return [outcome.message for outcome in outcomes if outcome.status != "carried"]
+        return [outcome.message for outcome in outcomes if outcome.status in ("left", "damaged")]
