@@ -30,6 +30,7 @@ def backtest(
     as_json: Json = False,
 ) -> None:
     """Show what the plugin would have decided on your own history. Only reads it."""
+    import gc
     from contextlib import ExitStack
 
     from ..backtest import (
@@ -46,6 +47,7 @@ def backtest(
 
     if sample and paths:
         raise InputError("--sample replays the bundled history, so it takes no path")
+    gc.set_threshold(50_000)  # A replay keeps most of what it makes, so frequent collections find nothing.
     trial = read_trial(rulings) if rulings else None
     taught = read_rules(teach) if teach else None
     with ExitStack() as stack:

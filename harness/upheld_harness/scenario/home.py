@@ -47,7 +47,7 @@ class Home:
         return self.folder / "hermes"
 
     def workspace(self, card: str) -> Path:
-        return self.folder / "work" / card
+        return self.folder / "cards" / card
 
     def project(self, name: str) -> Path:
         """A scenario's folder. It is `~/NAME` to Hermes, so that a file can name it without a variable."""
