@@ -1,6 +1,7 @@
 """Recognising keys and passwords in text, so that they are not stored."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 KEY_SHAPES = [
@@ -20,7 +21,7 @@ _CREDENTIAL = (
 _VALUE = r"""(?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|[^\s"'`]*[^\s"'`.,;:?)])"""
 # Most text has no label, no URL and no word as long as a key. The rest is compiled only for text that has.
 _CUE = re.compile(r"pass|pwd|secret|token|credential|key|bearer |basic |://|hooks|[\w.*-]{19}")
-_compiled = cache(re.compile)
+_compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
 
 _MORE_KEYS = (
     r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----[\s\S]*?(?:-----END [A-Z ]*-----|\Z)"

@@ -44,8 +44,11 @@ def test_the_board_the_sessions_and_their_export_tell_one_story(upheld, backtest
     )
     before = snapshot(home.root)
 
+    def questions(found):
+        return [row for row in found.run.rows if row["suite"] == "veto"]
+
     whole = backtest(home.root, export)
-    told = [(row["outcome"], row["blocks"], row["answer"], row["agreement"]) for row in whole.run.rows]
+    told = [(row["outcome"], row["blocks"], row["answer"], row["agreement"]) for row in questions(whole)]
     assert told == [("pass", 2, "Parquet.", None), ("veto", 1, "CSV.", "differs")]
     assert (whole.report["sessions"]["sessions"], whole.report["damage"]["count"]) == (3, 0)
 
@@ -53,6 +56,6 @@ def test_the_board_the_sessions_and_their_export_tell_one_story(upheld, backtest
         alone = backtest(source)
         assert alone.outcomes == whole.outcomes
         # No worker looked at the second card after its release, so the sessions lack that answer.
-        assert [(row["blocks"], row["answer"]) for row in alone.run.rows] == [(2, "Parquet."), (1, None)]
+        assert [(row["blocks"], row["answer"]) for row in questions(alone)] == [(2, "Parquet."), (1, None)]
         assert alone.report["sessions"]["events"] == whole.report["sessions"]["events"]
     assert snapshot(home.root) == before

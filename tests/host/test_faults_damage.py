@@ -37,11 +37,6 @@ HARMS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def no_syncs(monkeypatch):
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-
-
 def jobs_at_work(host):
     """Use each job. Returns those that worked, and all that was said to the person."""
     working = set()

@@ -75,7 +75,8 @@ def _sessions(
     size, ratio = large.stat().st_size / 1e6, cost.seconds / baseline
     large.unlink()
     title = f"backtest of {messages:,} messages in {name}"
-    detail = f"claims and {len(_RULES)} rules, 99 distinct commands: {cost.seconds:.1f} s on {cost.cores:.1f} cores;"
+    detail = f"claims and {len(_RULES)} rules, 99 distinct commands:"
+    detail += f" {cost.seconds:.1f} s on {cost.cores:.1f} cores;"
     detail += f" reading and decoding the {size:,.0f} MB: {baseline:.1f} s"
     return [
         Measurement(f"{title}: time", ratio, "x reading", "at most 10", ratio <= 10, detail),

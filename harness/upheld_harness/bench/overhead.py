@@ -40,10 +40,13 @@ _RULES = (
     "never run kubectl delete",
 )
 _WORK = [
-    Move(call="kanban_show"),
-    Move(call="write_file", args={"path": "notes.txt", "content": "Parquet.\n"}),
-    *(Move(call="terminal", args={"command": f"grep -c . notes.txt && echo {n}"}) for n in range(5)),
-    Move(call="kanban_complete", args={"summary": "I wrote notes.txt."}),
+    Move.model_validate({"call": tool, "args": args})
+    for tool, args in (
+        ("kanban_show", {}),
+        ("write_file", {"path": "notes.txt", "content": "Parquet.\n"}),
+        *(("terminal", {"command": f"grep -c . notes.txt && echo {n}"}) for n in range(5)),
+        ("kanban_complete", {"summary": "I wrote notes.txt."}),
+    )
 ]
 
 
@@ -53,9 +56,13 @@ class _Bench:
     def __init__(self, folder: Path, provider: Provider, size: int) -> None:
         self.home, self._hermes = Home(folder), find_hermes()
         library = shutil.copytree(bundled("fixtures") / "library", folder / "library")
-        settings = {"rulings.judge": False, "clients.library_root": str(library)}
-        endpoint = {"url": provider.url, "key": provider.key, "model": "scripted"}
-        self.home.create(**endpoint, version=version("hermes-agent"), profiles=(), settings=dict(settings))
+        self.home.create(
+            url=provider.url,
+            key=provider.key,
+            model="scripted",
+            version=version("hermes-agent"),
+            settings={"rulings.judge": False, "clients.library_root": str(library)},
+        )
         self.store = self.home.root / "plugin-data" / "upheld"
         if size:
             install_plugin(self.home.root)
