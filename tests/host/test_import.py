@@ -115,6 +115,7 @@ def test_a_broken_chain_is_named_and_other_boards_are_carried(host, root):
     assert len(host.precedent("list", "--json", "--board", "shop").json()) == 1
 
 
+@pytest.mark.hermes  # For its config writer.
 def test_settings_are_carried_beside_the_originals(host, root):
     (root / "config.yaml").write_text("""\
 # Mine.
