@@ -19,6 +19,10 @@ class Ruling:
     """Other wordings of the question."""
     client: str | None = None
     """If set, it holds only on cards bound to this client."""
+    advice_only: bool = False
+    """It is shown to workers, and never stops a question."""
+    never: tuple[str, ...] = ()
+    """Whole reasons that a person said this ruling does not settle. It never stops one of them again."""
 
     def shown(self) -> dict[str, str]:
         """The fields that a model may see."""
