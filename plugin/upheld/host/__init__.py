@@ -23,6 +23,7 @@ __all__ = ["register"]
 
 def register(ctx: Any) -> None:
     hermes = Hermes(ctx)
+    hermes.offer_model_choice()
     late_footer = LateFooter(hermes)
     jobs: list[Job] = [Protection(hermes), late_footer]
     for name in JOBS:

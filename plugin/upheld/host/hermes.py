@@ -1,12 +1,17 @@
-"""What the plugin asks of Hermes. Features are detected, never inferred from a version."""
+"""What the plugin asks of Hermes. Features are detected, never inferred from a version.
+
+No other file imports a module of Hermes's. Each name that the plugin takes from one is listed in `IMPORTS`,
+which `doctor` tries in full.
+"""
 
 import os
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..text import leading_json
 
@@ -17,6 +22,55 @@ MODEL_SECONDS = 15.0
 
 # Building a Path is a large part of what an ordinary tool call costs.
 _path = lru_cache(64)(Path)
+
+
+class Import(NamedTuple):
+    modules: tuple[str, ...]
+    """Each place where some version of Hermes keeps the name."""
+    needed_for: str | None
+    """The feature that is lost without it. None if the plugin does as well without."""
+
+
+_CONSTANTS, _CONFIG, _KANBAN = ("hermes_constants",), ("hermes_cli.config",), ("hermes_cli.kanban_db",)
+
+IMPORTS = {
+    "get_default_hermes_root": Import(_CONSTANTS, "finding the boards and every store"),
+    "get_hermes_home": Import(_CONSTANTS, "finding a profile's rules and settings"),
+    "set_hermes_home_override": Import(_CONSTANTS, "showing another profile in the dashboard"),
+    "reset_hermes_home_override": Import(_CONSTANTS, "showing another profile in the dashboard"),
+    "get_active_profile_name": Import(("hermes_cli.profiles",), "the dashboard"),
+    "load_config_readonly": Import(_CONFIG, "reading settings"),
+    "set_config_value": Import(_CONFIG, "saving the client library's folder"),
+    "atomic_roundtrip_yaml_update": Import(("utils",), "carrying settings over in `hermes upheld import`"),
+    "connect_closing": Import(("hermes_cli.kanban_db_connect", *_KANBAN), "answering or changing any card"),
+    "add_comment": Import(_KANBAN, "answering a card"),
+    "unblock_task": Import(_KANBAN, "releasing a blocked card"),
+    "specify_triage_task": Import(_KANBAN, "releasing a card from triage"),
+    "reclaim_task": Import(_KANBAN, "releasing a card whose worker died"),
+    "create_task": Import(_KANBAN, "making a follow-up card"),
+    "broadcast_plugin_event": Import(("hermes_cli.plugin_events",), None),  # Pages also poll.
+    "resolve_agent_cwd": Import(("agent.runtime_cwd",), None),  # Newer hosts have `ctx.session_cwd`.
+}
+
+
+def imported(name: str) -> Any:
+    """One of `IMPORTS`, from wherever this host keeps it. Raises ImportError, naming the places tried."""
+    modules = IMPORTS[name].modules
+    cause: Exception | None = None
+    for module in modules:
+        try:
+            return getattr(import_module(module), name)
+        except (ImportError, AttributeError) as error:
+            cause = error
+    raise ImportError(f"this Hermes has no {name} in {' or '.join(modules)}") from cause
+
+
+def parse_yaml(text: str) -> object:
+    """With the library that this host brings. Each has errors of its own, which share no base class."""
+    try:
+        return import_module("yaml").safe_load(text)
+    except ImportError:
+        return import_module("ruamel.yaml").YAML(typ="safe").load(text)
 
 
 def worker_task() -> str | None:
@@ -52,6 +106,7 @@ class Hermes:
     def __init__(self, ctx: Any) -> None:
         self._ctx = ctx
         self._stores: dict[tuple[str | None, ...], Path] = {}
+        self._has_own_task = False
 
     def root(self) -> Path:
         """The folder that holds the boards, which all profiles share."""
@@ -60,11 +115,11 @@ class Hermes:
         return self.profiles_root()
 
     def profiles_root(self) -> Path:
-        return Path(import_module("hermes_constants").get_default_hermes_root()).absolute()
+        return Path(imported("get_default_hermes_root")()).absolute()
 
     def home(self) -> Path:
         """The current profile's folder."""
-        return _path(import_module("hermes_constants").get_hermes_home())
+        return _path(imported("get_hermes_home")())
 
     def store(self) -> Path:
         # Hermes resolves several paths to find its root, too slowly for every tool call.
@@ -91,7 +146,7 @@ class Hermes:
         return written_settings(self.config(), job)
 
     def config(self) -> object:
-        return import_module("hermes_cli.config").load_config_readonly()
+        return imported("load_config_readonly")()
 
     def has_enabled(self, plugin: str) -> bool:
         try:
@@ -106,20 +161,47 @@ class Hermes:
     def has_model(self) -> bool:
         return callable(getattr(getattr(self._ctx, "llm", None), "complete", None))
 
-    def ask_model(self, messages: list[dict[str, str]]) -> str:
-        """One call to the worker's own model, given up after `MODEL_SECONDS`."""
+    def offer_model_choice(self) -> None:
+        """List Upheld under `hermes model`, where the user's choice is saved as `auxiliary.upheld`."""
+        with suppress(AttributeError, ImportError, ValueError):  # Then the profile's main model is asked.
+            self._ctx.register_auxiliary_task(
+                PLUGIN, display_name="Upheld", description="judge repeated questions, read taught rules"
+            )
+            self._has_own_task = True
+
+    def chosen_model(self) -> dict[str, str]:
+        """The `provider` and `model` that the user chose for Upheld. Empty for the profile's main model."""
+        chosen = {key: dig(self.config(), "auxiliary", PLUGIN, key) for key in ("provider", "model")}
+        return {key: str(value) for key, value in chosen.items() if value and value != "auto"}
+
+    def _model_route(self) -> dict[str, str]:
+        from inspect import signature
+
+        if self._has_own_task and "task" in signature(self._ctx.llm.complete).parameters:
+            return {"task": PLUGIN}
+        # Hermes 0.19 takes the choice only as an override, which a setting must allow.
+        return self.chosen_model()
+
+    def ask_model(self, messages: list[dict[str, str]], seconds: float | None = None) -> str:
+        """One call to the model chosen for Upheld, or else to the profile's own, from a hook or a command.
+
+        Raises TimeoutError after `seconds` (by default `MODEL_SECONDS`), and whatever the provider raises.
+        """
         from concurrent.futures import Future
         from contextvars import copy_context
 
+        seconds = seconds or MODEL_SECONDS
         reply: Future[str] = Future()
 
         def ask() -> None:
             try:
-                reply.set_result(self._ctx.llm.complete(messages, timeout=MODEL_SECONDS).text)
+                reply.set_result(
+                    self._ctx.llm.complete(messages, timeout=seconds, **self._model_route()).text
+                )
             except Exception as error:
                 reply.set_exception(error)
 
         # Hermes applies its timeout to each retry, so only our own clock bounds the wait. A daemon
         # thread, unlike an executor's, cannot keep the worker from exiting.
         threading.Thread(target=copy_context().run, args=(ask,), daemon=True).start()
-        return reply.result(MODEL_SECONDS)
+        return reply.result(seconds)

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from ..storage import Document, file_name, now
-from .hermes import PLUGIN, Hermes
+from .hermes import PLUGIN, Hermes, parse_yaml
 
 _LAST_RUN_FORMAT = 1
 
@@ -25,7 +24,7 @@ class Profile:
         """Raises ValueError, naming the file, if it cannot be read."""
         path = self.home / "config.yaml"
         try:
-            config = _parse_yaml(path.read_text(encoding="utf-8-sig")) if path.exists() else None
+            config = parse_yaml(path.read_text(encoding="utf-8-sig")) if path.exists() else None
         except Exception as error:  # Each YAML library has errors of its own.
             raise ValueError(f"{path}: {' '.join(str(error).split())}") from error
         return config if isinstance(config, Mapping) else {}
@@ -45,10 +44,3 @@ def last_run(hermes: Hermes, profile: str) -> Document:
 def note_run(hermes: Hermes) -> None:
     with last_run(hermes, hermes.profile()).edit() as stored:
         stored["at"] = now()
-
-
-def _parse_yaml(text: str) -> object:
-    try:
-        return import_module("yaml").safe_load(text)
-    except ImportError:
-        return import_module("ruamel.yaml").YAML(typ="safe").load(text)

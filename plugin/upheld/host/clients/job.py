@@ -1,15 +1,13 @@
 """The notebook's hooks. With no library on disk, a turn costs a look at the settings and two `stat`s."""
 
 import logging
-import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..hermes import PLUGIN, Hermes, worker_task
+from ..hermes import PLUGIN, Hermes, imported, worker_task
 from ..job import Finding, Job, Turn
 
 if TYPE_CHECKING:
@@ -109,24 +107,22 @@ class Clients(Job):
         if platform not in _LOCAL_PLATFORMS:
             return None
         # One TUI or Desktop process serves several sessions, and keeps each one's folder here.
-        if platform != "cli" and (runtime := sys.modules.get("agent.runtime_cwd")):
-            with suppress(OSError):
-                return Path(runtime.resolve_agent_cwd())
+        if platform != "cli":
+            with suppress(ImportError, OSError):
+                return Path(imported("resolve_agent_cwd")())
         return self.hermes.cwd()
 
     def changed(self) -> None:
         """Tell open pages to read again. They also poll, so a failure loses nothing."""
         with suppress(Exception):
-            import_module("hermes_cli.plugin_events").broadcast_plugin_event(
-                PLUGIN, "changed", {"job": "clients"}
-            )
+            imported("broadcast_plugin_event")(PLUGIN, "changed", {"job": "clients"})
 
     def save_root(self, root: Path) -> None:
         if set_config := getattr(self._ctx, "set_config", None):
             set_config("clients.library_root", str(root))
         else:
             key = f"plugins.entries.{PLUGIN}.settings.clients.library_root"
-            import_module("hermes_cli.config").set_config_value(key, str(root), force=True)
+            imported("set_config_value")(key, str(root), force=True)
 
     def _card_banner(self, place: "Place") -> str | None:
         """Every worker is a new process, so it loads nothing about sessions, nor about banners if unbound."""

@@ -4,13 +4,12 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...clients.errors import NotebookError
 from ...clients.settings import Settings
-from ..hermes import Hermes, dig
+from ..hermes import Hermes, dig, imported
 
 if TYPE_CHECKING:
     from ...clients.library import Library
@@ -46,7 +45,7 @@ class Place(NamedTuple):
 
 def hermes_config() -> Mapping[str, Any]:
     """All of it: a plugin's own accessor cannot see another plugin's settings."""
-    config: Mapping[str, Any] = import_module("hermes_cli.config").load_config_readonly()
+    config: Mapping[str, Any] = imported("load_config_readonly")()
     return config
 
 

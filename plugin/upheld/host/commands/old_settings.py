@@ -1,12 +1,11 @@
 """Carrying the other plugins' settings into a profile's config. Theirs stay, and ours are not overwritten."""
 
 from collections.abc import Iterator, Mapping
-from importlib import import_module
 from typing import Any
 
 from ...carrying import Outcome
 from ...jobs import REPLACES, settings_of
-from ..hermes import PLUGIN, dig, written_settings
+from ..hermes import PLUGIN, dig, imported, written_settings
 from ..profiles import Profile
 
 
@@ -56,9 +55,7 @@ def _write(profile: Profile, name: str, value: object) -> Outcome | None:
     """With Hermes's own writer, which keeps comments. Its `config set` reaches the current profile only."""
     path = profile.home / "config.yaml"
     try:
-        import_module("utils").atomic_roundtrip_yaml_update(
-            path, f"plugins.entries.{PLUGIN}.settings.{name}", value
-        )
+        imported("atomic_roundtrip_yaml_update")(path, f"plugins.entries.{PLUGIN}.settings.{name}", value)
     # The YAML library has errors of its own, and a newer host may lack the writer.
     except Exception as error:
         return Outcome("damaged", f"{path}: {name} could not be set to {value!r} ({error})")

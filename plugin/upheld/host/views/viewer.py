@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from ...rulings import Author
-from ..hermes import Hermes
+from ..hermes import Hermes, imported
 from ..profiles import profiles
 from ..rulings import actions
 from .errors import NotFound
@@ -19,11 +18,11 @@ class _Context:
 
     @property
     def profile_name(self) -> str:
-        return str(import_module("hermes_cli.profiles").get_active_profile_name())
+        return str(imported("get_active_profile_name")())
 
     def session_cwd(self) -> Path:
         """A page belongs to no project, wherever the dashboard happened to be started."""
-        return Path(import_module("hermes_constants").get_hermes_home())
+        return Path(imported("get_hermes_home")())
 
 
 class Viewer(NamedTuple):
@@ -45,9 +44,8 @@ def viewing(memory: Memory, profile: str | None) -> Iterator[Viewer]:
     known = profiles(hermes)
     if profile not in known:
         raise NotFound(f"Hermes has no profile named {profile!r}")
-    constants = import_module("hermes_constants")
-    token = constants.set_hermes_home_override(known[profile].home)
+    token = imported("set_hermes_home_override")(known[profile].home)
     try:
         yield Viewer(hermes, memory)
     finally:
-        constants.reset_hermes_home_override(token)
+        imported("reset_hermes_home_override")(token)
