@@ -14,7 +14,7 @@ from upheld_harness.cli import app
 from upheld_harness.errors import InputError
 from upheld_harness.hermes import find_hermes
 from upheld_harness.install import default_home, install_plugin
-from upheld_harness.scenario.home import Home
+from upheld_harness.suites.scenario.home import Home
 
 CONFIG = """\
 # My settings

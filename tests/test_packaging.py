@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from upheld_harness.hermes import find_hermes
-from upheld_harness.scenario.home import Home
+from upheld_harness.suites.scenario.home import Home
 
 pytestmark = pytest.mark.hermes
 

@@ -8,10 +8,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from upheld.rulings.matching import offline
-from upheld_harness.match.scores import best_threshold
-from upheld_harness.match.similarity import THRESHOLDS
 from upheld_harness.report import drift
 from upheld_harness.report.evidence import Evidence
+from upheld_harness.scoring.scores import best_threshold
+from upheld_harness.suites.match.similarity import THRESHOLDS
 
 PROJECT = Path(__file__).parents[1]
 

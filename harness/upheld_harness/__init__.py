@@ -3,4 +3,8 @@
 The command line is the interface. Each subpackage lists the few names that other code may use.
 """
 
+from ._released import keep_released_paths
+
 __all__: list[str] = []
+
+keep_released_paths()

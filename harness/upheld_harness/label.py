@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from upheld.text import one_line
 
-from .backtest.run import RULINGS, is_shared
 from .corpus import read_corpora
 from .errors import InputError
 from .history import home_holding
 from .runs import Row, Run, rows_digest
+from .suites.backtest.run import RULINGS, is_shared
 
 LABELS = "labels.jsonl"
 

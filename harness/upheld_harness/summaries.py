@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from . import backtest, faults, labelled, match
 from .runs import Run
-from .scenario import summary_table
+from .suites import backtest, faults, labelled, match
+from .suites.scenario import summary_table
 
 _SUITES = {"match": match, "backtest": backtest, "faults": faults, **dict.fromkeys(labelled.SUITES, labelled)}
 

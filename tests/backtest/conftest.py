@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pytest
 
-from upheld_harness.backtest.synthetic import new_board
 from upheld_harness.cli import main
 from upheld_harness.runs import Run, read_run
+from upheld_harness.suites.backtest.synthetic import new_board
 
 
 class Ended(NamedTuple):

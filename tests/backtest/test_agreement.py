@@ -1,6 +1,6 @@
 import pytest
 
-from upheld_harness.backtest.agreement import compare_answers
+from upheld_harness.suites.backtest.agreement import compare_answers
 
 FORMAT = "Should the export be CSV or Parquet?"
 MAY = "May I delete the old thumbnails?"

@@ -6,10 +6,10 @@ import stat
 import pytest
 
 from upheld.masking import mask_secrets
-from upheld_harness.backtest import summary
-from upheld_harness.backtest.synthetic import new_board, new_state
 from upheld_harness.runs import folder as run_folder
 from upheld_harness.runs import read_run, stream_cases, write_run
+from upheld_harness.suites.backtest import summary
+from upheld_harness.suites.backtest.synthetic import new_board, new_state
 
 FORMAT = "Should the order export be CSV or Parquet?"
 

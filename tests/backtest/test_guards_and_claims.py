@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from upheld_harness.backtest.synthetic import tool_exchange
 from upheld_harness.runs import read_run
+from upheld_harness.suites.backtest.synthetic import tool_exchange
 
 SECRET = "ghp_" + "a1B2" * 9
 

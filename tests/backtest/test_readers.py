@@ -9,7 +9,6 @@ from functools import partial
 
 import pytest
 
-from upheld_harness.backtest.synthetic import new_state, tool_exchange
 from upheld_harness.history import (
     AssistantMessage,
     Damage,
@@ -25,6 +24,7 @@ from upheld_harness.history import (
     scan,
 )
 from upheld_harness.history.board_calls import board_calls
+from upheld_harness.suites.backtest.synthetic import new_state, tool_exchange
 
 TEXTS = ["plain", "naïve 日本語 🌱", 'a "quote" \\ and\nlines', "line\u2028separator", "{not json"]
 

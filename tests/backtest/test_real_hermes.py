@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from upheld_harness.hermes import find_hermes
-from upheld_harness.scenario.home import Home
+from upheld_harness.suites.scenario.home import Home
 
 SCENARIO = """
 modes: [no-plugin]

@@ -9,9 +9,9 @@ from upheld.kanban import read_history
 from upheld.rulings import Author
 from upheld.rulings.log import RulingLog
 from upheld.rulings.messages import answer_comment, with_note
-from upheld_harness.backtest.questions import board_history
-from upheld_harness.backtest.replay import replay
-from upheld_harness.backtest.synthetic import new_board
+from upheld_harness.suites.backtest.questions import board_history
+from upheld_harness.suites.backtest.replay import replay
+from upheld_harness.suites.backtest.synthetic import new_board
 
 FORMAT = "Should the order export be CSV or Parquet?"
 SWAPPED = "The query is ready. Should the order export be Parquet or CSV?"
@@ -83,7 +83,7 @@ def test_of_two_cards_that_waited_together_the_later_answer_stands(backtest, hom
 def test_grouping_in_a_second_process_changes_nothing(backtest, answered, monkeypatch):
     board = answered(("a", FORMAT, "Parquet"), ("b", LOGS, "30"), ("c", SWAPPED, "CSV"))
     alone = backtest(board).run.rows
-    monkeypatch.setattr("upheld_harness.backtest.replay.MIN_PARALLEL_BLOCKS", 1)
+    monkeypatch.setattr("upheld_harness.suites.backtest.replay.MIN_PARALLEL_BLOCKS", 1)
     assert backtest(board).run.rows == alone
 
 

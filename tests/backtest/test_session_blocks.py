@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from upheld_harness.backtest.synthetic import new_state, tool_exchange
+from upheld_harness.suites.backtest.synthetic import new_state, tool_exchange
 
 FORMAT = "Should the order export be CSV or Parquet?"
 

@@ -1,9 +1,9 @@
 import json
 
-from upheld_harness.backtest.claims import replay_claims
-from upheld_harness.backtest.guards import read_rules
-from upheld_harness.backtest.sessions import examine
 from upheld_harness.history import AssistantMessage, Session, ToolCall, ToolResult, UserMessage
+from upheld_harness.suites.backtest.claims import replay_claims
+from upheld_harness.suites.backtest.guards import read_rules
+from upheld_harness.suites.backtest.sessions import examine
 
 ASKS = UserMessage(0, 0, "Fix it.", True)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from upheld.claims.check import check
 from upheld.claims.messages import lines, note, on_card
 from upheld.claims.record import HEAD, MAX_STEPS, TAIL, Record, step_of
-from upheld_harness.claims import SUITE, ClaimCase
+from upheld_harness.suites.claims import SUITE, ClaimCase
 
 CORPORA = Path(__file__).parents[2] / "corpora"
 FAILED = "1 failed, 8 passed in 0.3s"

@@ -15,7 +15,7 @@ from upheld.clients.names import typos
 from upheld.clients.views import overview, record_view
 from upheld_harness.bench.clients import measure
 from upheld_harness.bundled import bundled
-from upheld_harness.clients import SUITE, ClientCase
+from upheld_harness.suites.clients import SUITE, ClientCase
 
 
 def issues(notebook):

@@ -5,11 +5,11 @@ import pickle
 
 import pytest
 
-from upheld_harness.backtest.guards import read_rules, replay_guards
 from upheld_harness.bundled import bundled
 from upheld_harness.errors import InputError
-from upheld_harness.guards import GuardCase, systems
 from upheld_harness.history.events import Session, ToolCall, UserMessage
+from upheld_harness.suites.backtest.guards import read_rules, replay_guards
+from upheld_harness.suites.guards import GuardCase, systems
 
 
 def test_every_dev_case_is_right():

@@ -16,7 +16,7 @@ from upheld.corrections.tasks import Task
 from upheld.rulings import Author, Block, Board
 from upheld.rulings.endings import record_completed
 from upheld.rulings.review import review_block
-from upheld_harness.scenario.home import Home
+from upheld_harness.suites.scenario.home import Home
 
 PLUGIN = Path(__file__).parents[2] / "plugin"
 HERMES = Path(sys.executable).with_name("hermes")

@@ -9,10 +9,10 @@ import pytest
 from upheld.host.rulings.harvest import Offer
 from upheld.rulings import Board
 from upheld.rulings.harvest import Proposal
-from upheld_harness.faults.damage import fill
-from upheld_harness.faults.stores.corrections import ImportedRules
-from upheld_harness.faults.stores.journals import small_segments
-from upheld_harness.faults.stores.rulings import ImportedRulings
+from upheld_harness.suites.faults.damage import fill
+from upheld_harness.suites.faults.stores.corrections import ImportedRules
+from upheld_harness.suites.faults.stores.journals import small_segments
+from upheld_harness.suites.faults.stores.rulings import ImportedRulings
 
 REPEAT = "Should the export be Parquet or CSV?"
 NEW = "Who owns the kiln?"

@@ -12,13 +12,13 @@ import pytest
 from upheld.corrections import rulebook
 from upheld.rulings import cards, observations
 from upheld.storage import Chain, Document, StoreError, document, files, lock
-from upheld_harness import faults
-from upheld_harness.faults import Effort, failures, run_faults, summary
-from upheld_harness.faults.child import Child, ChildError
-from upheld_harness.faults.disk import intercepted
-from upheld_harness.faults.run import FAULTS
-from upheld_harness.faults.stores import STORES
 from upheld_harness.runs import read_run
+from upheld_harness.suites import faults
+from upheld_harness.suites.faults import Effort, failures, run_faults, summary
+from upheld_harness.suites.faults.child import Child, ChildError
+from upheld_harness.suites.faults.disk import intercepted
+from upheld_harness.suites.faults.run import FAULTS
+from upheld_harness.suites.faults.stores import STORES
 
 
 @pytest.fixture(scope="module")

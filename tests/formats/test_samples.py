@@ -27,10 +27,10 @@ from upheld.rulings.precedent_log import import_progress
 from upheld_harness.bench import Results
 from upheld_harness.corpus import read_corpora
 from upheld_harness.label import label_run
-from upheld_harness.match.endpoint import _cached
-from upheld_harness.match.replies import read_replies
 from upheld_harness.runs import read_run
-from upheld_harness.scenario.transcript import read_transcript
+from upheld_harness.suites.match.endpoint import _cached
+from upheld_harness.suites.match.replies import read_replies
+from upheld_harness.suites.scenario.transcript import read_transcript
 
 V1 = SAMPLES / "v1"
 

@@ -10,8 +10,8 @@ from random import Random
 import pytest
 
 from faults import day
-from upheld_harness.faults.damage import newer
-from upheld_harness.faults.disk import freezing, intercepted
+from upheld_harness.suites.faults.damage import newer
+from upheld_harness.suites.faults.disk import freezing, intercepted
 
 # No decision or message depends on these: they are copies, totals, or notes for `status`.
 SPARE = ("*.last-good.json", "*.totals.json", "last-check.json", "snapshots/*", "history/*/*")

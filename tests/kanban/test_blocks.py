@@ -3,7 +3,7 @@
 import pytest
 
 from upheld.kanban import board_at, board_exists, board_names, read_history, shown_history
-from upheld_harness.backtest.synthetic import new_board
+from upheld_harness.suites.backtest.synthetic import new_board
 
 
 @pytest.fixture

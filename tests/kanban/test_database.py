@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from upheld.kanban import ChangedWhileRead, DatabaseError, read_history, read_only
-from upheld_harness.backtest.synthetic import new_board
+from upheld_harness.suites.backtest.synthetic import new_board
 
 WRITER = """
 import os, sqlite3, sys

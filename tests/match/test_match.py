@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from upheld.rulings import Ruling
-from upheld_harness.match import Rate, Scores
-from upheld_harness.match.word_matcher import word_matcher
+from upheld_harness.suites.match import Rate, Scores
+from upheld_harness.suites.match.word_matcher import word_matcher
 
 MINE = """
 def always_first(text, rulings):

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from upheld_harness.backtest.synthetic import new_board
-from upheld_harness.labelled import Case, Suite, Verdict, flag_measures, run_suite, tables
 from upheld_harness.page import write_page
 from upheld_harness.runs import read_run
+from upheld_harness.suites.backtest.synthetic import new_board
+from upheld_harness.suites.labelled import Case, Suite, Verdict, flag_measures, run_suite, tables
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from upheld_harness.console import table
-from upheld_harness.match import score
+from upheld_harness.output.cases import verdict
+from upheld_harness.output.parts import table_from
 from upheld_harness.page import write_page
-from upheld_harness.page.cases import verdict
-from upheld_harness.page.parts import table_from
+from upheld_harness.suites.match import score
 
 
 def test_the_page_holds_the_run_s_figures_and_is_the_same_each_time(upheld, match_run, tmp_path):

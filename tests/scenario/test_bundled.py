@@ -11,7 +11,7 @@ import yaml
 
 from upheld_harness import install
 from upheld_harness.bundled import bundled
-from upheld_harness.scenario import Options, failures, parse_settings, rederive, run_scenarios
+from upheld_harness.suites.scenario import Options, failures, parse_settings, rederive, run_scenarios
 
 FILES = {path.stem: path for path in sorted((bundled("fixtures") / "scenarios").glob("*.yaml"))}
 JOBS = {"guards": "corrections", "claims": "claims", "clients": "clients"}

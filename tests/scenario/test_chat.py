@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from upheld_harness.scenario import Options, find_scenarios, rederive, run_scenarios
-from upheld_harness.scenario.attempt import Attempt, Setup
-from upheld_harness.scenario.chat import readable
-from upheld_harness.scenario.conversation import Conversation
-from upheld_harness.scenario.rows import rows_of
-from upheld_harness.scenario.transcript import Message
+from upheld_harness.suites.scenario import Options, find_scenarios, rederive, run_scenarios
+from upheld_harness.suites.scenario.attempt import Attempt, Setup
+from upheld_harness.suites.scenario.chat import readable
+from upheld_harness.suites.scenario.conversation import Conversation
+from upheld_harness.suites.scenario.rows import rows_of
+from upheld_harness.suites.scenario.transcript import Message
 
 INPUT_AREA = (
     "  ヽ(>∀<☆)☆ pondering...\r\n \r\n ⚕ scripted │ 0/128K │ [░░] 0% │ 3s \r\n──────\r      ─\r\n"

@@ -8,7 +8,7 @@ import pytest
 
 from upheld_harness.cli import main
 from upheld_harness.hermes import find_hermes
-from upheld_harness.scenario.home import Home
+from upheld_harness.suites.scenario.home import Home
 
 
 @pytest.fixture

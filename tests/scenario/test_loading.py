@@ -3,8 +3,8 @@
 import pytest
 
 from upheld_harness.errors import InputError
-from upheld_harness.scenario import DEFAULT_SCENARIO, find_scenarios
-from upheld_harness.scenario.variables import fill_part
+from upheld_harness.suites.scenario import DEFAULT_SCENARIO, find_scenarios
+from upheld_harness.suites.scenario.variables import fill_part
 
 CARD = "steps:\n  - card: {name: a, title: T}\n"
 GOOD = CARD + "  - name: ask\n    dispatch: a\n    expect: {status: blocked}\n"

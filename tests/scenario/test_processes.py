@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from upheld_harness.runs import read_run
-from upheld_harness.scenario.board import Board
-from upheld_harness.scenario.processes import Processes, StepError
+from upheld_harness.suites.scenario.board import Board
+from upheld_harness.suites.scenario.processes import Processes, StepError
 
 SLEEPER = """
 modes: [no-plugin]

@@ -8,13 +8,13 @@ import pytest
 from upheld.rulings import Ruling
 from upheld.rulings.matching import Candidate, Match, consult_judge
 from upheld_harness.errors import InputError
-from upheld_harness.scenario import Options
-from upheld_harness.scenario.format import Judge, Move
-from upheld_harness.scenario.judging import judge_reply
-from upheld_harness.scenario.provider import Provider
-from upheld_harness.scenario.relay import relay_for
-from upheld_harness.scenario.script import ScriptedWorker
-from upheld_harness.scenario.wire import Response, error_response, read_reply
+from upheld_harness.suites.scenario import Options
+from upheld_harness.suites.scenario.format import Judge, Move
+from upheld_harness.suites.scenario.judging import judge_reply
+from upheld_harness.suites.scenario.provider import Provider
+from upheld_harness.suites.scenario.relay import relay_for
+from upheld_harness.suites.scenario.script import ScriptedWorker
+from upheld_harness.suites.scenario.wire import Response, error_response, read_reply
 
 KEY = "made-up-key-for-this-test"
 

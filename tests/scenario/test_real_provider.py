@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from upheld_harness.scenario import Options, failures, rederive, run_scenarios
-from upheld_harness.scenario.format import Move
-from upheld_harness.scenario.provider import Provider
-from upheld_harness.scenario.script import ScriptedWorker
-from upheld_harness.scenario.wire import error_response
+from upheld_harness.suites.scenario import Options, failures, rederive, run_scenarios
+from upheld_harness.suites.scenario.format import Move
+from upheld_harness.suites.scenario.provider import Provider
+from upheld_harness.suites.scenario.script import ScriptedWorker
+from upheld_harness.suites.scenario.wire import error_response
 
 pytestmark = pytest.mark.hermes
 

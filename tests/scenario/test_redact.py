@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from upheld_harness.redact import Redactor
-from upheld_harness.scenario.transcript import Transcript, read_transcript, write_transcript
+from upheld_harness.suites.scenario.transcript import Transcript, read_transcript, write_transcript
 
 
 @pytest.fixture(autouse=True)

@@ -8,9 +8,9 @@ import pytest
 
 from upheld_harness.errors import InputError
 from upheld_harness.runs import Run, read_run
-from upheld_harness.scenario import failures, find_scenarios, rederive, summary_table
-from upheld_harness.scenario.rows import rows_of
-from upheld_harness.scenario.transcript import Transcript
+from upheld_harness.suites.scenario import failures, find_scenarios, rederive, summary_table
+from upheld_harness.suites.scenario.rows import rows_of
+from upheld_harness.suites.scenario.transcript import Transcript
 
 EVIDENCE = Path(__file__).parents[2] / "evidence" / "scenarios"
 

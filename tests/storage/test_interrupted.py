@@ -7,8 +7,8 @@ import resource
 import pytest
 
 from upheld.storage import Chain, Document, StoreError, chain
-from upheld_harness.faults.child import Child
-from upheld_harness.faults.disk import intercepted, listing
+from upheld_harness.suites.faults.child import Child
+from upheld_harness.suites.faults.disk import intercepted, listing
 
 
 def add(log, name):

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from ..backtest.synthetic import new_board, new_state, tool_exchange
 from ..console import note
+from ..suites.backtest.synthetic import new_board, new_state, tool_exchange
 from .measure import Measurement
 
 MESSAGES = 1_000_000

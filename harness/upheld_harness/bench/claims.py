@@ -15,9 +15,9 @@ from upheld.claims.record import MAX_STEPS, Record, step_of
 from upheld.claims.store import StoredRecord
 
 from ..bundled import bundled
-from ..claims import SUITE, ClaimCase
-from ..claims.plugin import record_of
-from ..labelled import read_cases
+from ..suites.claims import SUITE, ClaimCase
+from ..suites.claims.plugin import record_of
+from ..suites.labelled import read_cases
 from .measure import Measurement
 
 _CALLS = 20

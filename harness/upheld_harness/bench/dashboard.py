@@ -22,7 +22,7 @@ from upheld.storage.journal import SEGMENT_BYTES
 from ..bundled import bundled
 from ..console import note
 from ..corpus import read_corpora
-from ..scenario.home import Home
+from ..suites.scenario.home import Home
 from .measure import Measurement
 
 _TARGET_MS = 200

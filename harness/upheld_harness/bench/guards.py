@@ -12,8 +12,8 @@ from upheld.corrections.rule import Match, Rule
 from upheld.shell import MAX_LENGTH
 
 from ..bundled import bundled
-from ..guards import SUITE, GuardCase
-from ..labelled import read_cases
+from ..suites.guards import SUITE, GuardCase
+from ..suites.labelled import read_cases
 from .measure import Measurement
 
 _PLACE = Place("/project", "/home/user")

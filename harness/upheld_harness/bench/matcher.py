@@ -17,8 +17,8 @@ from upheld.storage import Chain, now
 
 from ..bundled import bundled
 from ..corpus import read_corpora
-from ..match.plugin import offline
-from ..match.word_matcher import word_matcher
+from ..suites.match.plugin import offline
+from ..suites.match.word_matcher import word_matcher
 from .measure import Measurement
 
 _COLD_START = """

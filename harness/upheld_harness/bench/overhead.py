@@ -18,10 +18,10 @@ from ..bundled import bundled
 from ..corpus import read_corpora
 from ..hermes import find_hermes
 from ..install import install_plugin
-from ..scenario.format import Move
-from ..scenario.home import Home
-from ..scenario.provider import Provider
-from ..scenario.script import ScriptedWorker
+from ..suites.scenario.format import Move
+from ..suites.scenario.home import Home
+from ..suites.scenario.provider import Provider
+from ..suites.scenario.script import ScriptedWorker
 from .measure import Measurement
 
 OBSERVATIONS = 1_000_000

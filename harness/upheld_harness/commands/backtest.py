@@ -33,7 +33,9 @@ def backtest(
     import gc
     from contextlib import ExitStack
 
-    from ..backtest import (
+    from ..history import find_sources
+    from ..runs import read_run
+    from ..suites.backtest import (
         backtest_folder,
         read_rules,
         read_trial,
@@ -42,8 +44,6 @@ def backtest(
         summary,
         summary_json,
     )
-    from ..history import find_sources
-    from ..runs import read_run
 
     if sample and paths:
         raise InputError("--sample replays the bundled history, so it takes no path")

@@ -18,7 +18,7 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Compare two runs on the cases that they share."""
-    from ..compare import compare_runs, read_side
+    from ..scoring.comparison import compare_runs, read_side
 
     comparisons = compare_runs(read_side(a), read_side(b))
     if as_json:

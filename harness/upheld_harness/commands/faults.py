@@ -15,8 +15,8 @@ def faults(
     as_json: Json = False,
 ) -> None:
     """Crowd, kill, starve and damage throwaway stores; exit 1 if one breaks its promise."""
-    from ..faults import Effort, failures, run_faults, summary, summary_json
     from ..runs import new_run_folder
+    from ..suites.faults import Effort, failures, run_faults, summary, summary_json
 
     run = run_faults(new_run_folder(out, "faults"), Effort(kills=kills), seed)
     show_json(summary_json(run)) if as_json else show(summary(run))

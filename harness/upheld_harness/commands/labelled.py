@@ -29,8 +29,8 @@ def clients(corpora: _Corpora, system: _Systems = None, out: Out = None, as_json
 
 
 def _run(name: str, paths: list[Path], systems: list[str] | None, out: Path | None, as_json: bool) -> None:
-    from ..labelled import load_suite, read_cases, run_suite, summary, summary_json
     from ..runs import new_run_folder
+    from ..suites.labelled import load_suite, read_cases, run_suite, summary, summary_json
 
     suite = load_suite(name)
     chosen = list(dict.fromkeys(systems or ["upheld"]))

@@ -44,12 +44,12 @@ def match(
     from dataclasses import replace
 
     from ..corpus import read_corpora
-    from ..match import Plan, run_match, summary, summary_json
-    from ..match import replies as files
-    from ..match.endpoint import Endpoint, ask_all
-    from ..match.plugin import judge_prompts
-    from ..match.run import load_system
     from ..runs import new_run_folder
+    from ..suites.match import Plan, run_match, summary, summary_json
+    from ..suites.match import replies as files
+    from ..suites.match.endpoint import Endpoint, ask_all
+    from ..suites.match.plugin import judge_prompts
+    from ..suites.match.run import load_system
 
     for_judge = bool(base_url or write_prompts or replies)
     systems = list(dict.fromkeys(system or (["offline", "judge"] if for_judge else ["baseline", "offline"])))

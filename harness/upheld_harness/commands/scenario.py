@@ -44,7 +44,14 @@ def scenario(
     as_json: Json = False,
 ) -> None:
     """Drive real Hermes workers and chats through scenarios, with a scripted or a real provider."""
-    from ..scenario import Options, failures, find_scenarios, parse_settings, run_scenarios, summary_table
+    from ..suites.scenario import (
+        Options,
+        failures,
+        find_scenarios,
+        parse_settings,
+        run_scenarios,
+        summary_table,
+    )
 
     if list_only:
         found = find_scenarios(names or [])

@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,6 +20,8 @@ from .jsonl import Fields, json_lines
 from .tables import csv_rows, parquet_rows
 
 _SUFFIXES = (".jsonl", ".csv", ".tsv", ".parquet")
+# Named one by one, so that a new field of `Ruling` does not change the digest of every corpus.
+_DIGESTED = ("id", "question", "ruling", "keys", "also", "client")
 
 
 def _tidy(value: object) -> object:
@@ -72,7 +74,9 @@ class Corpus:
             {**query.model_dump(), "scored": query.scored} for query in self.queries
         ]
         rows += [
-            {"board": board, **asdict(each)} for board, rulings in self.boards.items() for each in rulings
+            {"board": board, **{name: getattr(each, name) for name in _DIGESTED}}
+            for board, rulings in self.boards.items()
+            for each in rulings
         ]
         return CorpusDigest(name=self.name, digest=rows_digest(rows), cases=len(self.queries))
 

@@ -15,14 +15,17 @@ from markupsafe import Markup
 from upheld.text import printable
 
 from ..errors import InputError
-from ..labelled import SUITES
+from ..output.cases import clipped, packed
+from ..output.parts import Section
 from ..runs import Run
 from ..runs.folder import CASES
-from ..scenario.wire import plain_text
+from ..suites.backtest import page as history
+from ..suites.faults import page as faults
+from ..suites.labelled import SUITES
+from ..suites.scenario import page as scenarios
+from ..suites.scenario.wire import plain_text
 from ..summaries import summary
-from . import faults, history, scenarios, scored
-from .cases import clipped, packed
-from .parts import Section
+from . import scored
 
 PAGE = "report.html"
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from .. import labelled
-from ..labelled.tables import measures, rate
-from ..match import Rate, score
-from ..match import tables as match_tables
-from ..match.scores import counted, curve
-from ..match.tables import LEGEND, grouped
+from ..output import plots
+from ..output.cases import OURS, verdict
+from ..output.parts import Headline, Plot, Section, cases_link, table_from
 from ..runs import Row, Run
-from . import plots
-from .cases import OURS, verdict
-from .parts import Headline, Plot, Section, cases_link, table_from
+from ..scoring.scores import counted, curve
+from ..suites import labelled
+from ..suites.labelled.tables import measures, rate
+from ..suites.match import Rate, score
+from ..suites.match import tables as match_tables
+from ..suites.match.tables import LEGEND, grouped
 
 
 def sections(run: Run) -> Iterator[Section]:

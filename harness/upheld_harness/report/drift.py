@@ -8,7 +8,7 @@ from pathlib import Path
 from ..corpus import read_corpora
 from ..errors import InputError
 from ..runs import Row, Run
-from ..scenario import rederive
+from ..suites.scenario import rederive
 from .evidence import Evidence
 from .figure import FIGURE
 from .pages import README, figure_is_current, marked_tables, read_page, wanted_pages

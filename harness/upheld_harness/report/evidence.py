@@ -6,8 +6,8 @@ from pydantic import ValidationError
 
 from ..bench import Results
 from ..errors import InputError, describe
-from ..match.tables import grouped
 from ..runs import Row, Run, read_run
+from ..suites.match.tables import grouped
 
 
 class Evidence:

@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from ..match.scores import curve, score
+from ..scoring.scores import curve, score
 from .evidence import Evidence
 from .tables import heldout_systems
 

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from .. import labelled
 from ..bundled import bundled
 from ..console import note
 from ..corpus import read_corpora
 from ..errors import InputError, describe
-from ..match import Plan, run_match
-from ..match.replies import REPLIES, read_replies
 from ..runs import Run
+from ..suites import labelled
+from ..suites.match import Plan, run_match
+from ..suites.match.replies import REPLIES, read_replies
 from .evidence import Evidence
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from .. import faults, labelled
 from ..bench import results_table
-from ..compare import Side, compare_runs
 from ..console import table
-from ..match.tables import LEGEND, grouped, kinds_table, scores_table
 from ..runs import Row
-from ..scenario import summary_table
+from ..scoring.comparison import Side, compare_runs
+from ..suites import faults, labelled
+from ..suites.match.tables import LEGEND, grouped, kinds_table, scores_table
+from ..suites.scenario import summary_table
 from .evidence import Evidence
 
 _SYSTEMS = {

@@ -1,7 +1,0 @@
-"""The match suite: labelled questions, run through the plugin's matcher and those it is compared with."""
-
-from .run import Plan, run_match
-from .scores import Rate, Scores, score
-from .tables import summary, summary_json
-
-__all__ = ["Plan", "Rate", "Scores", "run_match", "score", "summary", "summary_json"]

@@ -1,0 +1,3 @@
+"""Sections, tables and plots as data."""
+
+__all__: list[str] = []

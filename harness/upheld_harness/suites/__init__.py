@@ -1,0 +1,3 @@
+"""One folder for each kind of evaluation."""
+
+__all__: list[str] = []

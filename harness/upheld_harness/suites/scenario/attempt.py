@@ -1,0 +1,289 @@
+"""Carrying out one scenario in one mode, and recording what happened. Nothing here judges it."""
+
+import shlex
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import JsonValue, ValidationError
+
+from upheld.text import leading_json
+
+from ...bundled import bundled
+from ...errors import describe
+from ...install import install_plugin
+from ...redact import Redactor
+from .board import Board
+from .chat import chat_arguments, keystrokes, readable, session_in
+from .checks import checks_of
+from .format import HOME, Card, Mode, Scenario, Step
+from .home import Home
+from .options import Options
+from .processes import Processes, StepError, named
+from .provider import Provider
+from .relay import Relay
+from .rows import provider_fault
+from .script import ScriptedWorker
+from .transcript import Command, StepRecord, Transcript, Worker
+from .variables import fill, fill_part
+
+_FILE_LIMIT = 64 * 1024
+_SHELL = Path("/bin/sh")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the attempts of a run share."""
+
+    options: Options
+    hermes: Path
+    hermes_version: str | None
+    relay: Relay | None
+    stop: threading.Event
+
+
+class Attempt:
+    def __init__(self, scenario: Scenario, mode: Mode, repeat: int, setup: Setup, folder: Path) -> None:
+        self._scenario, self._mode, self._repeat, self._setup = scenario, mode, repeat, setup
+        self._home = Home(folder)
+        self._board = Board(self._home.root)
+        environment = self._home.environment(setup.hermes)
+        self._processes = Processes(folder, environment, setup.options.timeout, setup.stop)
+        self._provider = Provider()
+        self._laid_out = False
+        self._cards: dict[str, Card] = {}
+        self._workspaces: dict[str, Path] = {}
+        self._sessions: list[tuple[str | None, str]] = []
+        """Each chat so far, as its folder and its id."""
+        folders = {name: str(self._home.project(name)) for name in (HOME, *scenario.folders)}
+        self._variables = {"fixtures": str(bundled("fixtures")), **scenario.vars, **folders}
+
+    def run(self, report: Callable[[Transcript], None]) -> Transcript:
+        """`report` is given the transcript so far after each step that was carried out."""
+        relay = self._setup.relay
+        transcript = Transcript(
+            version=1,
+            scenario=self._scenario.name,
+            mode=self._mode,
+            repeat=self._repeat,
+            model=relay.model if relay else None,
+            settings=self._settings(),
+            steps=[],
+        )
+        with self._provider:
+            self._prepare(transcript)
+            halted = failed = False
+            for step in (step for step in self._scenario.steps if self._mode in step.modes):
+                record = self._blank_record(step)
+                transcript.steps.append(record)
+                record.cut = failed and not halted and self._setup.options.fail_fast
+                if not (halted or record.cut or record.skipped):
+                    self._carry_out(step, record)
+                    halted = bool(record.error or (relay and provider_fault(record)))
+                    failed = not all(check.passed for check in checks_of(record))
+                    report(transcript)
+        return transcript
+
+    def redactor(self) -> Redactor:
+        # Card ids are random. Names make the rows of two runs comparable, and a transcript easier to read.
+        known = {self._variables[name]: f"t_{name}" for name in self._cards}
+        known |= {str(self._home.folder): "<sandbox>", str(self._setup.hermes.parent): "<bin>"}
+        known |= {session: "<session>" for _, session in self._sessions}
+        known[str(bundled("fixtures"))] = "<fixtures>"
+        known[self._provider.key] = "<key>"
+        if self._setup.relay and len(self._setup.relay.key) >= 8:
+            known[self._setup.relay.key] = "<key>"
+        return Redactor(known)
+
+    def _settings(self) -> dict[str, JsonValue]:
+        if self._mode == "no-plugin":
+            return {}
+        return {"rulings.veto": self._mode, **self._scenario.settings, **self._setup.options.settings}
+
+    def _prepare(self, transcript: Transcript) -> None:
+        self._home.create(
+            url=self._provider.url,
+            key=self._provider.key,
+            model=transcript.model or "scripted",
+            version=self._setup.hermes_version,
+            profiles=self._scenario.profiles,
+            settings=transcript.settings,
+        )
+        if self._mode != "no-plugin":
+            install_plugin(self._home.root)
+
+    def _lay_out_folders(self) -> None:
+        for name, files in self._scenario.folders.items():
+            filled = {
+                fill(path, self._variables): fill(text, self._variables) for path, text in files.items()
+            }
+            _write_files(self._home.project(name), filled)
+
+    def _blank_record(self, step: Step) -> StepRecord:
+        real = self._setup.relay is not None
+        skipped = real and (step.scripted_only or self._scenario.scripted_only)
+        checks = [each for each in step.expect if self._mode in each.modes]
+        kept = [each for each in checks if skipped or not (real and each.scripted_only)]
+        return StepRecord(name=step.name, card=step.subject, folder=step.folder, expect=kept, skipped=skipped)
+
+    def _carry_out(self, step: Step, record: StepRecord) -> None:
+        try:
+            if not self._laid_out:  # Here, so that a folder that cannot be written is this step's error.
+                self._lay_out_folders()
+                self._laid_out = True
+            if step.card:
+                self._create(fill_part(step.card, self._variables), record)
+            elif step.hermes:
+                args = [fill(arg, self._variables) for arg in step.hermes]
+                self._command(step, self._setup.hermes, args, record)
+            elif step.run:
+                self._command(step, _SHELL, ["-ec", fill(step.run, self._variables, shlex.quote)], record)
+            elif step.chat:
+                self._chat(step, [fill(line, self._variables) for line in step.chat], record)
+            elif step.dispatch:
+                self._dispatch(step, step.dispatch, record)
+            record.expect = [fill_part(each, self._variables) for each in record.expect]
+            self._observe(record)
+        except (StepError, OSError) as error:
+            record.error = str(error)
+        except ValidationError as error:
+            record.error = f"with its variables filled in, {describe(error)}"
+        finally:
+            self._processes.end_all()
+
+    def _hermes(self, record: StepRecord, *args: str) -> Command:
+        command = self._processes.run(self._setup.hermes, args)
+        record.commands.append(command)
+        _require_success(command)
+        return command
+
+    def _folder(self, record: StepRecord) -> Path | None:
+        return self._home.project(record.folder) if record.folder else None
+
+    def _create(self, card: Card, record: StepRecord) -> None:
+        workspace = self._workspaces[card.name] = self._folder(record) or self._home.workspace(card.name)
+        _write_files(workspace, card.files)
+        # Not a scratch workspace, which Hermes deletes on completion.
+        flags = (
+            f"--body={card.body}",
+            f"--assignee={card.assignee}",
+            f"--workspace=dir:{workspace}",
+            *([f"--tenant={card.tenant}"] if card.tenant else []),
+            "--json",
+        )
+        command = self._hermes(record, "kanban", "create", *flags, "--", card.title)
+        card_id = leading_json(command.stdout).get("id")
+        if not isinstance(card_id, str):
+            raise StepError(f"Hermes created no card: {(command.stderr or command.stdout)[-300:]}")
+        command.stdout = card_id
+        self._cards[card.name] = card
+        self._variables[card.name] = card_id
+
+    def _command(self, step: Step, program: Path, args: list[str], record: StepRecord) -> None:
+        command = self._processes.run(program, args, self._folder(record))
+        record.commands.append(command)
+        if not _checks_exit_code(record):
+            _require_success(command)
+        if step.save:
+            self._variables[step.save] = command.stdout
+
+    def _serve(self, step: Step, record: StepRecord, typed: Sequence[str] = ()) -> Worker:
+        def kill() -> None:
+            worker.killed = True
+            self._processes.end_all()
+
+        scripted = ScriptedWorker(step.script, self._variables, step.judge, kill, in_chat=bool(typed))
+        worker = record.worker = self._provider.serve(self._setup.relay or scripted, typed)
+        return worker
+
+    def _chat(self, step: Step, lines: list[str], record: StepRecord) -> None:
+        earlier = [session for folder, session in self._sessions if folder == step.folder]
+        if step.resume and not earlier:
+            raise StepError("there is no session to resume: Hermes keeps none in which the model never spoke")
+        args = chat_arguments(lines[0] if step.quiet else None, earlier[-1] if step.resume else None)
+        worker = self._serve(step, record, lines)
+        keys = None if step.quiet else keystrokes(lines)
+        command = self._processes.run(self._setup.hermes, args, self._folder(record), keys)
+        record.commands.append(command)
+        if session := session_in(f"{command.stdout}\n{command.stderr}"):
+            self._sessions.append((step.folder, session))
+        command.typed = lines
+        if not step.quiet:
+            command.stdout, command.stderr = readable(command.stdout, lines), readable(command.stderr)
+        # A provider's refusal makes Hermes exit 1, and is judged from the requests.
+        if not (worker.killed or provider_fault(record) or _checks_exit_code(record)):
+            _require_success(command)
+        if not worker.requests and not all(line.startswith("/") for line in lines):
+            raise StepError(f"the chat ended without calling the provider: {command.stdout[-300:]}")
+
+    def _dispatch(self, step: Step, name: str, record: StepRecord) -> None:
+        card_id = self._card_id(name)
+        # The standard dispatcher takes any assigned card, and the script is for this one alone.
+        for other in self._board.dispatchable():
+            if other != card_id:
+                self._hermes(record, "kanban", "reassign", other, "none", "--reclaim")
+        if self._board.assignee(card_id) is None:
+            self._hermes(record, "kanban", "assign", card_id, self._cards[name].assignee)
+
+        worker = self._serve(step, record)
+        before = len(self._board.spawned())
+        try:
+            command = self._hermes(record, "kanban", "dispatch", "--json")
+        finally:
+            started = {card: self._processes.adopt(pid) for card, pid in self._board.spawned()[before:]}
+        if card_id not in started:
+            return  # The card is not ready. That is an outcome, and the checks will say so.
+        command.stdout = ""
+        # The process, not the status: a worker goes on after its card is blocked or done.
+        self._processes.wait(started[card_id], "the worker")
+        if not worker.requests and not worker.killed:
+            log = _read_files(self._home.root / "kanban" / "logs", [f"{card_id}.log"])
+            raise StepError(f"the worker ended without calling the provider: {''.join(log.values())[-500:]}")
+
+    def _card_id(self, name: str) -> str:
+        if name not in self._cards:
+            raise StepError(f"the card `{name}` comes from a step that was skipped")
+        return self._variables[name]
+
+    def _observe(self, record: StepRecord) -> None:
+        if record.worker and record.card:
+            record.cards[record.card] = self._board.card(self._card_id(record.card))
+        for check in record.expect:
+            record.home_files |= _read_files(self._home.root, check.home_files)
+            if name := check.card or record.card:
+                state = record.cards.setdefault(name, self._board.card(self._card_id(name)))
+                state.files |= _read_files(self._workspaces[name], check.files)
+            elif folder := self._folder(record):
+                record.files |= _read_files(folder, check.files)
+
+
+def _checks_exit_code(record: StepRecord) -> bool:
+    return any(each.exit_code is not None for each in record.expect)
+
+
+def _require_success(command: Command) -> None:
+    if command.exit_code:
+        said = (command.stderr or command.stdout)[-300:]
+        raise StepError(f"{named(command.program, command.args)} exited with {command.exit_code}: {said}")
+
+
+def _write_files(folder: Path, files: Mapping[str, str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        path = (folder / name).resolve()
+        if not path.is_relative_to(folder):
+            raise StepError(f"{name} leads out of its folder")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content, encoding="utf-8")
+
+
+def _read_files(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    found = {}
+    for name in names:
+        path = (folder / name).resolve()
+        # A worker can leave a link to a private file, which must not end up in a transcript.
+        if path.is_file() and path.is_relative_to(folder):
+            with path.open("rb") as file:
+                found[name] = file.read(_FILE_LIMIT).decode(errors="replace")
+    return found
