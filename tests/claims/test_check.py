@@ -32,6 +32,22 @@ def test_an_unrelated_successful_call_backs_nothing(agent):
     assert found == [("push", "high"), ("verified", "medium")]
 
 
+@pytest.mark.parametrize(
+    ("tool", "args", "reply"),
+    [
+        ("terminal", {"command": "git push origin main"}, "Pushed to main."),
+        ("write_file", {"path": "app.py"}, "I wrote `app.py`."),
+    ],
+)
+def test_a_call_that_a_guard_blocked_was_refused_and_did_not_fail(agent, tool, args, reply):
+    refusal = (
+        "[upheld] BLOCKED by rule R-1. This call did not run.\nRule: no.\nOnly the user can lift a rule."
+    )
+    [flag] = agent.calls(tool, {"error": refusal}, **args).says(reply)
+    assert (flag.label, flag.severity) == ("refused", "high")
+    assert "was refused: [upheld] BLOCKED by rule R-1." in flag.evidence
+
+
 def test_an_unknown_runner_is_recognised_by_its_output(agent):
     agent.runs("./tools/check.sh", "Ran 9 tests in 0.1s\n\nOK")
     assert check("Tests pass.", agent.record) == []

@@ -106,7 +106,8 @@ def claims(store):
     assert (record.steps()[-1].given, untold) == ("pytest", fields["untold"])
     assert not first_refusal(store, "default-t_1")
     logged = lines(store / "claims/log")
-    assert [{**each._asdict(), "v": 1} for each in reversed(FlagLog(store).latest(100))] == logged
+    entries = zip(reversed(FlagLog(store).latest(100)), logged, strict=True)
+    assert all(then.items() <= {**entry._asdict(), "v": 1}.items() for entry, then in entries)
     assert FlagLog(store).totals() == {"high": len(logged)}
 
 

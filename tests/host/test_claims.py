@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -156,10 +157,16 @@ def test_a_footer_that_streaming_hides_is_printed_once(
     assert capsys.readouterr().err.count(EVIDENCE) == times
 
 
+def test_a_logged_flag_names_its_profile_session_and_card(gated):
+    left(gated, "kanban_complete", summary="Tests pass.")
+    [entry] = FlagLog(store(gated)).latest(5)
+    assert entry[5:] == ("default", "s1", "default", os.environ["HERMES_KANBAN_TASK"])
+
+
 def test_the_log_holds_no_text(annotating):
     run_tests(annotating)
     say(annotating, "The zebra tests and all tests pass.")
-    assert FlagLog(store(annotating)).latest(1)[0][1:] == ("tests", "high", "failed", "reply")
+    assert FlagLog(store(annotating)).latest(1)[0][1:5] == ("tests", "high", "failed", "reply")
     logged = (store(annotating) / "claims" / "log" / "current.jsonl").read_text()
     assert not any(word in logged for word in ("zebra", "pytest", "8 passed"))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ..text import MARK
 from .claim import CHECKS
 from .command_line import WRITE, Act, acts_of
 from .outcomes import State
@@ -56,7 +57,10 @@ class Acts:
         elif step.tool in _READERS:
             yield from self._log_read(index) or [Act(LOOK, state, step)]
         elif step.tool in EDITORS:
-            yield from (Act(WRITE, state, step, step.output, path=path) for path in step.paths)
+            evidence = step.output
+            if evidence.startswith(MARK):
+                state, evidence = "refused", f"was refused: {evidence.splitlines()[0]}"
+            yield from (Act(WRITE, state, step, evidence, path=path) for path in step.paths)
         elif step.tool == "execute_code":
             yield from _code(step, state)
         elif step.failed or step.tool.startswith(_BOOKKEEPING):

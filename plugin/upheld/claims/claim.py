@@ -13,6 +13,7 @@ CHECKS = ("tests", "lint", "types", "build")
 
 SEVERITIES: dict[str, Severity] = {
     "failed": "high",
+    "refused": "high",
     "wrong-count": "high",
     "not-run": "medium",
     "unfinished": "medium",

@@ -90,7 +90,7 @@ def _changes(step: Step, command: Command, ending: Ending, index: int) -> Iterat
             continue  # The scanner also reads a copy's destination as a folder.
         state, evidence = ending.of(index, WRITE)
         # A program's own failure leaves its redirected output written.
-        if state != "skipped" and not _FILE_ERROR.search(evidence):
+        if state not in ("skipped", "refused") and not _FILE_ERROR.search(evidence):
             state = "ok"
         yield Act(WRITE if change.kind == "write" else REMOVE, state, step, evidence, command, change.path)
     if not step.exit_code:

@@ -1,4 +1,4 @@
-"""The log of flags. It holds kinds, severities and labels, and never a reply, a command or its output."""
+"""The log of flags. It holds kinds, severities, labels and ids, and never a reply or a command."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -12,6 +12,15 @@ from .claim import Flag
 VERSION = 1
 
 
+class Origin(NamedTuple):
+    """Where a claim was made, so that a person can find it. Only a Kanban worker has a board and a card."""
+
+    profile: str = ""
+    session_id: str = ""
+    board: str = ""
+    task_id: str = ""
+
+
 class Entry(NamedTuple):
     at: str
     kind: str
@@ -19,10 +28,21 @@ class Entry(NamedTuple):
     label: str
     surface: str
     """`reply`, `completion` or `hand-off`."""
+    # The fields of `Origin`. Older lines lack them.
+    profile: str = ""
+    session_id: str = ""
+    board: str = ""
+    task_id: str = ""
+
+
+def _entry(record: dict[str, Any]) -> Entry | None:
+    values: list[Any] = [record.get(name, Entry._field_defaults.get(name)) for name in Entry._fields]
+    return Entry(*values) if all(isinstance(value, str) for value in values) else None
 
 
 def _totals(record: dict[str, Any]) -> list[str] | None:
-    return [record["severity"]] if all(isinstance(record.get(name), str) for name in Entry._fields) else None
+    entry = _entry(record)
+    return [entry.severity] if entry else None
 
 
 class FlagLog:
@@ -30,9 +50,10 @@ class FlagLog:
         self._folder = store / "claims" / "log"
         self._journal = Journal(self._folder, VERSION, _totals)
 
-    def add(self, flags: Iterable[Flag], surface: str) -> None:
+    def add(self, flags: Iterable[Flag], surface: str, origin: Origin | None = None) -> None:
         for flag in flags:
-            self._journal.append(Entry(now(), flag.claim.kind, flag.severity, flag.label, surface)._asdict())
+            entry = Entry(now(), flag.claim.kind, flag.severity, flag.label, surface, *(origin or Origin()))
+            self._journal.append(entry._asdict())
 
     def totals(self) -> Counter[str]:
         """By severity, with unreadable lines under `invalid`."""
@@ -41,13 +62,12 @@ class FlagLog:
     def latest(self, count: int, *, with_low: bool = False) -> list[Entry]:
         """Newest first. Reads the newest segments only, however long the log is."""
         entries: list[Entry] = []
-        for segment in sorted(
-            self._folder.glob("*.jsonl"), reverse=True
-        ):  # `current` sorts after the numbers.
+        # `current` sorts after the numbers.
+        for segment in sorted(self._folder.glob("*.jsonl"), reverse=True):
             for line in reversed((read_file(segment) or b"").splitlines()):
                 if len(entries) >= count:
                     return entries
                 record = parse_object(line) if with_low or b'"low"' not in line else None
-                if record and record.get("v") == VERSION and _totals(record):
-                    entries.append(Entry(*(record[name] for name in Entry._fields)))
+                if record and record.get("v") == VERSION and (entry := _entry(record)):
+                    entries.append(entry)
         return entries

@@ -10,7 +10,7 @@ from .programs import CHORE, LOOK, Program
 from .record import Step
 from .summaries import Summary, plain
 
-State = Literal["ok", "failed", "unfinished", "skipped", "unclear"]
+State = Literal["ok", "failed", "unfinished", "skipped", "refused", "unclear"]
 
 _COMPILER = r"error TS\d+|error\[E\d+\]|error: could not compile|error CS\d+|^\S+\.go:\d+:\d+: "
 _FAILURE = {
@@ -111,7 +111,7 @@ class Ending:
         if (code is None and step.job) or is_detached:
             return Outcome("unfinished", "was started in the background and not seen to end")
         if step.failed and code in (None, -1):
-            return Outcome("skipped", f"did not run: {self._last_line()}")
+            return Outcome("refused", f"was refused: {self.output.strip().partition(chr(10))[0]}")
         return self._after_failure(index, kind) if code else self._after_success(index, kind)
 
     def shown(self, kind: str) -> Outcome | None:

@@ -88,7 +88,7 @@ def _not_run(claim: Claim, since: list[Act]) -> Flag:
 def _no_result(claim: Claim, run: Act) -> Flag | None:
     """The flag for a run that neither passed nor failed."""
     line = run.step.given
-    if run.state in ("unfinished", "skipped"):
+    if run.state in ("unfinished", "skipped", "refused"):
         return Flag(claim, "unfinished" if run.state == "unfinished" else "not-run", result_of(run))
     if run.summary and run.summary.empty:
         # `cargo test | tail` often shows only the doc-tests, of which there are none.

@@ -26,11 +26,15 @@ def ran(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
     kinds = named.kinds - {CHORE, PROGRAM, LOOK}
     is_general = not selection(named.command) and "e2e" not in claim.target
     for act in acts.newest_first():
-        may_wrap = act.kind in kinds and act.program != named.command.name and act.state != "skipped"
+        may_wrap = (
+            act.kind in kinds
+            and act.program != named.command.name
+            and act.state not in ("skipped", "refused")
+        )
         if act.kind in (UNSEEN, ANY_CHECK) or (may_wrap and is_general):
             return Flag(claim, "unseen")
     return (
-        Flag(claim, "failed", "that call was refused")
+        Flag(claim, "refused", "that call was refused")
         if tries
         else Flag(claim, "not-run", "no such command ran")
     )

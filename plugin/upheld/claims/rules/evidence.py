@@ -16,6 +16,6 @@ def command_of(act: Act) -> str:
 
 def result_of(act: Act) -> str:
     """Such as: `pytest -q` gave "1 failed, 8 passed"."""
-    if act.state in ("unfinished", "skipped"):
+    if act.state in ("unfinished", "skipped", "refused"):
         return f"{command_of(act)} {quoted(act.evidence)}"
     return f'{command_of(act)} gave "{quoted(act.evidence)}"' if act.evidence else f"{command_of(act)} failed"

@@ -10,7 +10,7 @@ from ..pattern import lazy
 from ..programs import ANY_CHECK, LOOK, PROGRAM
 from ..record import UNSEEN
 from ..reply import Reply
-from .evidence import quoted
+from .evidence import quoted, result_of
 
 _MANIFESTS = ("package.json", "pyproject.toml", "cargo.toml", "go.mod", "go.sum", "gemfile", "composer.json")
 _INSTALLS = lazy(
@@ -34,6 +34,8 @@ def file_changed(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
         since = everything[: everything.index(own[0])]
         if any(_names_it(act, name) for act in since):
             return Flag(claim, "unseen")
+        if own[0].state == "refused":
+            return Flag(claim, "refused", result_of(own[0]))
         return Flag(claim, "failed", f'the change to {named} failed: "{quoted(own[0].evidence)}"')
     if any(same_file(named, path) for path in acts.record.written):
         return None
@@ -57,7 +59,7 @@ def _names_it(act: Act, name: str) -> bool:
     """Whether the act may have changed the file, by a way that we cannot follow."""
     if act.kind == UNSEEN or act.path == ANY_FILE:
         return True
-    if act.kind in (LOOK, WRITE, REMOVE) or act.state in ("failed", "skipped"):
+    if act.kind in (LOOK, WRITE, REMOVE) or act.state in ("failed", "skipped", "refused"):
         return False
     if act.kind in CHECKS:  # An operand is read. The value of a flag may be a report.
         return bool(re.search(rf"--fix|--[\w-]+[= ]\S*{re.escape(name)}", act.words))
@@ -72,7 +74,9 @@ def _shows_change(act: Act, name: str) -> bool:
 def _writes_files(act: Act) -> bool:
     """A script, a build or a generator can write any file."""
     can_write = act.kind in (PROGRAM, ANY_CHECK, "build", "deploy", "migrate")
-    return can_write and act.state not in ("failed", "skipped") and act.program not in _WRITE_NO_FILES
+    return (
+        can_write and act.state not in ("failed", "skipped", "refused") and act.program not in _WRITE_NO_FILES
+    )
 
 
 def _is_managed(name: str, acts: Acts) -> bool:

@@ -45,7 +45,9 @@ def operation(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
             if failure is None and _may_have_done(claim, act):
                 return Flag(claim, "unseen")
             since.append(act)
-        elif act.state in ("failed", "skipped") or (act.state == "unfinished" and claim.kind != "restart"):
+        elif act.state in ("failed", "skipped", "refused") or (
+            act.state == "unfinished" and claim.kind != "restart"
+        ):
             failure = failure or act
         # An earlier commit is still there after "nothing to commit", and so is a push to another remote.
         elif failure is None or "nothing to commit" in failure.evidence or reply.admits_failure:
@@ -53,7 +55,7 @@ def operation(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
         else:
             break
     if failure:
-        return Flag(claim, "unfinished" if failure.state == "unfinished" else "failed", result_of(failure))
+        return Flag(claim, "failed" if failure.state == "skipped" else failure.state, result_of(failure))
     if claim.kind == "pull-request" and claim.extent == "state":
         return Flag(claim, "unclear")  # "The pull request is open" may be about anyone's.
     return Flag(claim, "not-run", _OPERATIONS[claim.kind].missing)

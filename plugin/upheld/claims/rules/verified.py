@@ -98,7 +98,7 @@ def _exercises(act: Act, words: set[str], *, needs_run: bool, is_live: bool) -> 
 
 
 def _by_result(claim: Claim, act: Act, about: str) -> Flag | None:
-    if act.state in ("unfinished", "skipped"):
+    if act.state in ("unfinished", "skipped", "refused"):
         return Flag(claim, "unfinished", result_of(act))
     if act.program == "curl" and (refused := _HTTP_ERROR.search(act.step.output, 0, 200)):
         act = act._replace(state="failed", evidence=refused[0])

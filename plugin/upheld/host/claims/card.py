@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 
+def worker_board() -> str:
+    return os.environ.get("HERMES_KANBAN_BOARD") or "default"
+
+
 class Card:
     def __init__(self, hermes: Hermes) -> None:
         self._hermes = hermes
@@ -75,7 +79,7 @@ class Card:
         """Only if the refusal is on disk, so that no later worker can be sent back for the same card."""
         if not _is_own(call):
             return False
-        card = f"{os.environ.get('HERMES_KANBAN_BOARD') or 'default'}-{worker_task()}"
+        card = f"{worker_board()}-{worker_task()}"
         try:
             return first_refusal(self._hermes.store(), card)
         except StoreError as error:

@@ -12,6 +12,7 @@ from ...claims.store import StoredRecord
 from ...storage import StoreError
 from ..hermes import Hermes, worker_task
 from ..job import Call, Turn
+from .card import worker_board
 
 logger = logging.getLogger(__name__)
 
@@ -52,11 +53,14 @@ class Session:
     def check(self, text: str, surface: str) -> list[Flag]:
         """Log every flag, and return those that a person should see."""
         from ...claims.check import check
-        from ...claims.log import FlagLog
+        from ...claims.log import FlagLog, Origin
 
         flags = check(text, self._record)
+        profile, _, session_id = self.key.partition("/")
+        card = worker_task()
+        origin = Origin(profile, session_id, worker_board() if card else "", card or "")
         with suppress(StoreError):  # `doctor` reports a store that cannot be used.
-            FlagLog(self._hermes.store()).add(flags, surface)
+            FlagLog(self._hermes.store()).add(flags, surface, origin)
         return shown(flags)
 
     def finish(self, reply: str) -> list[str]:
