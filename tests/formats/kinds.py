@@ -11,7 +11,8 @@ def _journal(folder):
 
 
 KINDS = {
-    "rulings.log:FORMAT": ["boards/*/rulings.jsonl", "boards/*/rulings.head"],
+    "rulings.log:FORMAT": ["boards/*/rulings.jsonl"],
+    "storage.chain:_HEAD_FORMAT": ["boards/*/rulings.head"],
     "rulings.cards:FORMAT": ["boards/*/cards/*.json"],
     "rulings.observations:FORMAT": _journal("boards/*/observations"),
     "rulings.precedent_log:_PROGRESS_FORMAT": ["boards/*/imported.json"],

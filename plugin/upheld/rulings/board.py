@@ -18,6 +18,7 @@ class Board:
             raise RulingError(f"{name!r} is not a board name: use up to 64 of a-z, 0-9, `-` and `_`")
         shared = store / "boards" / name
         folder = shared if profile is None else shared / "profiles" / file_name(profile)
+        self.store = store
         self.name = name
         self.folder = folder
         self.log = RulingLog(folder / "rulings.jsonl", name)

@@ -22,6 +22,8 @@ def markdown(board: str, records: Sequence[Record]) -> str:
             "Client": record.get("client"),
             "From card": record.get("source_task"),
             "Also asked as": " / ".join(record.get("also", ())),
+            "Never stops": " / ".join(record.get("never", ())),
+            "Advice only": record.get("advice_only") and "yes",
             "Keys": ", ".join(record["keys"]),
             "Expires": record.get("expires_at"),
             "Retired": retirement and f"{retirement['created_at'][:10]}: {retirement['reason']}",

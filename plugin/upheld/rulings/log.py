@@ -1,17 +1,16 @@
-"""Changing a board's rulings: a chain of `add`, `wording`, `retire` and `repair` records."""
+"""Changing a board's rulings: a chain of records, each of which adds a ruling or changes one."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ..storage import Chain, ChainState, now
-from .records import Record, Rulings, replay
+from .records import Record, Rulings, replay, versioned, without_text
 from .ruling import RulingError
 
-FORMAT = 1
+FORMAT = 2
 MAX_TEXT = 8000
 MAX_WORDINGS = 20
 MAX_KEY = 80
@@ -94,34 +93,89 @@ class RulingLog:
     def add_wording(self, id: str, question: str, author: Author) -> None:
         """Remember another way in which the ruling's question was asked."""
         question = checked_text("the question", question)
+        with self._changing(id, author) as (add, write):
+            if question not in (add["question"], *add["also"]) or question in add.get("never", ()):
+                write("wording", question=question)
+
+    def add_never(self, id: str, reason: str, author: Author) -> None:
+        """Remember a worker's whole reason that the ruling does not settle, and must never stop again."""
+        if not (reason := reason.strip()):
+            raise RulingError("the wording is blank")
+        with self._changing(id, author) as (add, write):
+            if reason not in add.get("never", ()) and not add.get("erased"):
+                write("never", question=reason)
+
+    def forget_wording(self, id: str, wording: str, author: Author) -> None:
+        """Undo `add_wording` or `add_never`."""
+        with self._changing(id, author) as (add, write):
+            if wording not in (*add["also"], *add.get("never", ())):
+                raise RulingError(f"{id} has no such wording; `hermes precedent wordings {id}` lists them")
+            write("forget", question=wording)
+
+    def set_advice_only(self, id: str, advice_only: bool, author: Author) -> None:
+        with self._changing(id, author) as (add, write):
+            if add["retired"]:
+                raise RulingError(f"{id} is retired")
+            if bool(add.get("advice_only")) != advice_only:
+                write("advise" if advice_only else "enforce")
+
+    def restore(self, id: str, author: Author) -> None:
+        """Undo a retirement, whatever caused it. An expiry that has passed is dropped."""
+        with self._changing(id, author) as (add, write):
+            if add.get("erased"):
+                raise RulingError(f"{id} was erased, so there is nothing to bring back")
+            if not add["retired"]:
+                raise RulingError(f"{id} is not retired")
+            write("restore")
+
+    def erase(self, id: str, author: Author) -> None:
+        """Retire the ruling and rewrite this log without its text. `erasing` does the other files."""
+        self.read().record(id)
         with self._chain.writing():
             rulings = self.read()
-            add = rulings.record(id)
-            if question not in (add["question"], *add["also"]):
-                record = self._record("wording", id, author, {"question": question})
-                self._chain.append(rulings.chain, record, rulings.highest)
+            records = [without_text(each) if each["id"] == id else each for each in rulings.chain.records]
+            if not rulings.record(id).get("erased"):
+                records.append(self._record("erase", id, author, {"reason": "erased"}))
+            self._chain.replace([], records, rulings.highest)
 
     def retire(self, id: str, reason: str, author: Author, *, replaced_by: str | None = None) -> None:
         fields = {"reason": checked_text("the reason", reason)}
-        self.read().record(id)  # Before the lock, so that a mistyped board creates no folder.
-        with self._chain.writing():
-            rulings = self.read()
-            if rulings.record(id)["retired"]:
+        with self._changing(id, author) as (add, write):
+            if add["retired"]:
                 raise RulingError(f"{id} is already retired")
             if replaced_by is not None:
-                if replaced_by == id or rulings.record(replaced_by)["retired"]:
+                if replaced_by == id or self.read().record(replaced_by)["retired"]:
                     raise RulingError(
                         f"the replacement must be another active ruling, and {replaced_by} is not"
                     )
                 fields["replaced_by"] = replaced_by
-            self._chain.append(rulings.chain, self._record("retire", id, author, fields), rulings.highest)
+            write("retire", **fields)
+
+    @contextmanager
+    def _changing(self, id: str, author: Author) -> Iterator[tuple[Record, Callable[..., None]]]:
+        """The ruling under the log's lock, and a function that writes one record about it."""
+        self.read().record(id)  # Before the lock, so that a mistyped board creates no folder.
+        with self._chain.writing():
+            rulings = self.read()
+            add = rulings.record(id)
+
+            def write(op: str, **fields: str) -> None:
+                if add.get("erased"):
+                    raise RulingError(f"{id} was erased")
+                self._chain.append(rulings.chain, self._record(op, id, author, fields), rulings.highest)
+
+            yield add, write
 
     @contextmanager
     def extending(self) -> Iterator[tuple[Rulings, Callable[[Sequence[Record], int], None]]]:
         """The log under its lock, and a function that adds ready-made records, all or none."""
         with self._chain.writing():
             rulings = self.read()
-            yield rulings, partial(self._chain.replace, rulings.chain.lines)
+
+            def extend(records: Sequence[Record], highest: int) -> None:
+                self._chain.replace(rulings.chain.lines, list(map(versioned, records)), highest)
+
+            yield rulings, extend
 
     def repair(self, keep_lines: int, author: Author) -> Repair:
         """Keep the first lines only. No id is used again and no retired ruling comes back."""
@@ -148,7 +202,7 @@ class RulingLog:
 
     def _record(self, op: str, id: str, author: Author, fields: Record) -> Record:
         stamp = {"author": author.name, "surface": author.surface, "created_at": now()}
-        return {"op": op, "id": id, "board": self._board, **stamp, **fields}
+        return versioned({"op": op, "id": id, "board": self._board, **stamp, **fields})
 
 
 def checked_text(what: str, text: str, limit: int = MAX_TEXT) -> str:

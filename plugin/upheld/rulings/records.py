@@ -20,7 +20,15 @@ _FIELDS = {
     "wording": (("question",), ()),
     "retire": (("reason",), ()),
     "repair": (("reason",), ("retired_ids",)),
+    "advise": ((), ()),
+    "enforce": ((), ()),
+    "never": (("question",), ()),
+    "forget": (("question",), ()),
+    "restore": ((), ()),
+    "erase": (("reason",), ()),
 }
+_FIRST_OPS = ("add", "wording", "retire", "repair")
+ERASED = "[erased]"
 # Each wording is compared with every question, so only the latest are used.
 _MATCHED_WORDINGS = 50
 
@@ -32,8 +40,29 @@ def _matcher(rulings: list[Ruling]) -> "Matcher":
 
 
 def as_ruling(add: Record) -> Ruling:
-    also = tuple(add["also"][-_MATCHED_WORDINGS:])
-    return Ruling(add["id"], add["question"], add["ruling"], tuple(add["keys"]), also, add.get("client"))
+    return Ruling(
+        add["id"],
+        add["question"],
+        add["ruling"],
+        keys=tuple(add["keys"]),
+        also=tuple(add["also"][-_MATCHED_WORDINGS:]),
+        client=add.get("client"),
+        advice_only=bool(add.get("advice_only")),
+        never=tuple(add.get("never", ())),
+    )
+
+
+def versioned(record: Record) -> Record:
+    """With the oldest format that can hold it, since other profiles may still run an older Upheld."""
+    return {**record, "v": 1 if record["op"] in _FIRST_OPS else 2}
+
+
+def without_text(record: Record) -> Record:
+    """What is left of one of a ruling's records once the ruling is erased."""
+    if record.get("op") in ("repair", "erase"):
+        return record
+    texts = {name: ERASED for name in ("question", "ruling", "reason") if name in record}
+    return record | texts | {name: [] for name in ("keys", "also") if name in record}
 
 
 @dataclass
@@ -92,7 +121,10 @@ class Rulings:
         return replace(self, added=added, retirements=retirements, _views={})
 
     def record(self, id: str) -> Record:
-        """The `add` record with later wordings in `also`, with `retired` and, if so, the `retirement`."""
+        """The `add` record as later ones left it, with `retired` and, if so, the `retirement`.
+
+        Learned wordings are in `also`. `advice_only`, `never` and `erased` are there once they were set.
+        """
         if id not in self.added:
             raise RulingError(
                 f"there is no ruling {id} on this board; `hermes precedent list --all` lists them"
@@ -122,13 +154,34 @@ def replay(chain: ChainState, board: str, now: str) -> Rulings:
 def _apply(record: Record, rulings: Rulings) -> None:
     id = record["id"]
     rulings.highest = max(rulings.highest, int(id.removeprefix("P-")))
-    if record["op"] == "add":
-        rulings.added[id] = record
-    elif record["op"] == "wording":
-        rulings.added[id] = {**rulings.added[id], "also": [*rulings.added[id]["also"], record["question"]]}
-    else:
-        for retired in record.get("retired_ids", [id]):
-            rulings.retirements.setdefault(retired, record)
+    match record["op"]:
+        case "add":
+            rulings.added[id] = record
+        case "wording" | "never" | "forget":
+            rulings.added[id] = _with_wording(rulings.added[id], record["op"], record["question"])
+        case "advise" | "enforce":
+            rulings.added[id] = {**rulings.added[id], "advice_only": record["op"] == "advise"}
+        case "retire" | "repair":
+            for retired in record.get("retired_ids", [id]):
+                rulings.retirements.setdefault(retired, record)
+        case "restore" if not rulings.added[id].get("erased"):
+            rulings.retirements.pop(id, None)
+            add = rulings.added[id]
+            if add.get("expires_at", "~") <= record["created_at"]:
+                rulings.added[id] = {name: value for name, value in add.items() if name != "expires_at"}
+        case "erase":
+            rulings.added[id] = {**rulings.added[id], "also": [], "never": [], "erased": True}
+            rulings.retirements[id] = record
+
+
+def _with_wording(add: Record, op: str, wording: str) -> Record:
+    """The person's latest word on a wording holds, so it is in `also` or in `never`, and not in both."""
+    lists = {
+        name: [each for each in add[name] if each != wording] for name in ("also", "never") if name in add
+    }
+    if op != "forget":
+        lists.setdefault("also" if op == "wording" else "never", []).append(wording)
+    return add | lists
 
 
 def _fault(record: Record, before: Rulings, board: str) -> str | None:
@@ -148,6 +201,6 @@ def _fault(record: Record, before: Rulings, board: str) -> str | None:
             return f"`{name}` is not a list of texts"
     if op == "add" and id in before.added:
         return f"{id} is added twice"
-    if op in ("retire", "wording") and id not in before.added:
+    if op not in ("add", "repair") and id not in before.added:
         return f"names {id}, which was never added"
     return None

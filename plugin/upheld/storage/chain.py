@@ -19,6 +19,7 @@ from .files import StoreError, append_line, canonical, parse_object, read_file, 
 from .lock import locked
 
 _START = "0" * 64
+_HEAD_FORMAT = 1
 
 
 class Issue(NamedTuple):
@@ -55,15 +56,30 @@ def _head_of(lines: Sequence[bytes], highest: int) -> dict[str, Any]:
 
 
 def _seal(record: dict[str, Any], after: Sequence[bytes]) -> dict[str, Any]:
-    linked = {**record, "prev": _link(after)}
+    linked = {name: value for name, value in record.items() if name != "h"} | {"prev": _link(after)}
     return {**linked, "h": _digest(canonical(linked))}
+
+
+def is_intact(line: bytes, record: dict[str, Any]) -> bool:
+    """Whether the line is as it was written, wherever it now stands."""
+    # A line is canonical JSON, so cutting its hash out gives the very bytes that were hashed.
+    return record.get("h") == _digest(
+        line.replace(f'"h":"{record.get("h")}",'.encode(errors="replace"), b"", 1)
+    )
+
+
+def sealed_lines(records: Sequence[dict[str, Any]], after: Sequence[bytes] = ()) -> list[bytes]:
+    """The lines `after`, and then a line for each record."""
+    lines = list(after)
+    for record in records:
+        lines.append(canonical(_seal(record, lines)))
+    return lines
 
 
 def _fault(line: bytes, record: dict[str, Any] | None, previous: str) -> str | None:
     if record is None:
         return "not a JSON object"
-    # A line is canonical JSON, so cutting its hash out gives the very bytes that were hashed.
-    if record.get("h") != _digest(line.replace(f'"h":"{record.get("h")}",'.encode(errors="replace"), b"", 1)):
+    if not is_intact(line, record):
         return "the line was changed: its hash does not match"
     if record.get("prev") != previous:
         return "does not follow the line before it: a line was changed, removed or inserted"
@@ -72,9 +88,10 @@ def _fault(line: bytes, record: dict[str, Any] | None, previous: str) -> str | N
 
 class Chain:
     def __init__(self, path: Path, version: int) -> None:
+        """`version` is the newest that can be read. A record is given it unless it has a `v` of its own."""
         self.path = path
         self._version = version
-        self._head = Document(path.with_suffix(".head"), version)
+        self._head = Document(path.with_suffix(".head"), _HEAD_FORMAT)
 
     def stamp(self) -> object:
         """A cheap value that changes whenever the log or its head does."""
@@ -125,7 +142,7 @@ class Chain:
             append_line(self.path.with_suffix(".torn"), state.torn, durable=True)
         if state.ragged:
             replace_file(self.path, b"".join(line + b"\n" for line in state.lines))
-        sealed = _seal({**record, "v": self._version}, state.lines)
+        sealed = _seal({"v": self._version, **record}, state.lines)
         line = canonical(sealed)
         append_line(self.path, line, durable=True)
         self._write_head([*state.lines, line], highest)
@@ -138,9 +155,7 @@ class Chain:
 
     def replace(self, kept: Sequence[bytes], records: Sequence[dict[str, Any]], highest: int) -> None:
         """Replace the whole log, in one step, by the lines `kept` and then `records`."""
-        lines = list(kept)
-        for record in records:
-            lines.append(canonical(_seal({**record, "v": self._version}, lines)))
+        lines = sealed_lines([{"v": self._version, **record} for record in records], kept)
         if (head_data := read_file(self._head.path)) is not None:
             self._head.write({**(parse_object(head_data) or {}), "next": _head_of(lines, highest)})
         replace_file(self.path, b"".join(line + b"\n" for line in lines))
@@ -163,7 +178,7 @@ class Chain:
             self._head.write(_head_of(lines, highest))
 
     def _check_head(self, head: dict[str, Any], state: ChainState) -> None:
-        refuse_newer(head, self._version, self._head.path)
+        refuse_newer(head, _HEAD_FORMAT, self._head.path)
         match head.get("next"):
             case {"lines": int(length), "last": last} if last == _link(state.lines[:length]):
                 head = head["next"]

@@ -1,6 +1,7 @@
 """What `hermes precedent` and the slash commands both do, so that they say and refuse the same things."""
 
 import getpass
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -10,7 +11,7 @@ from ...rulings.expiry import parse_expiry
 from ...rulings.matching.stems import fold
 from ...rulings.messages import ruling_line
 from ...rulings.records import as_ruling
-from ...text import one_line
+from ...text import counted, one_line
 from ..clients.binding import client_id
 from ..hermes import Hermes, is_unattended
 
@@ -121,11 +122,49 @@ def records(board: Board, *, with_retired: bool) -> list[dict[str, Any]]:
 
 
 def record_line(record: dict[str, Any]) -> str:
-    return ruling_line(as_ruling(record), label=" [retired]" if record["retired"] else "")
+    states = {
+        "retired": record["retired"],
+        "advice only": record.get("advice_only") and not record["retired"],
+    }
+    return ruling_line(
+        as_ruling(record), label="".join(f" [{name}]" for name, holds in states.items() if holds)
+    )
 
 
 def retire(board: Board, id: str, reason: str, replaced_by: str | None, author: Author) -> str:
-    board.log.retire(id, reason, author, replaced_by=replaced_by and ruling_id(replaced_by))
+    replaced_by = replaced_by and ruling_id(replaced_by)
+    board.log.retire(id, reason, author, replaced_by=replaced_by)
+    inherited = _hand_on(board, id, replaced_by, author) if replaced_by else []
+    return "\n".join([_retired_line(board, id), *inherited])
+
+
+def _hand_on(board: Board, old_id: str, new_id: str, author: Author) -> list[str]:
+    """Give a replacement what the person had said about the old ruling. Returns a line about each thing."""
+    old, new = map(board.log.read().record, (old_id, new_id))
+    lines = []
+    # The wordings were learned for the question, so they outlive a change of answer, but not of question.
+    if old["also"] and _words(old["question"]) == _words(new["question"]):
+        for wording in old["also"]:
+            board.log.add_wording(new_id, wording, author)
+        lines.append(f"{new_id} keeps the {counted(len(old['also']), 'wording')} that {old_id} had learned.")
+    elif left := [wording for wording in old["also"] if wording not in (new["question"], *new["also"])]:
+        lines.append(f"{new_id} has another question, so it does not keep what {old_id} had learned:")
+        lines += [f"  {one_line(wording, 200)}" for wording in left]
+    if never := [each for each in old.get("never", ()) if each not in new["also"]]:
+        for reason in never:
+            board.log.add_never(new_id, reason, author)
+        lines.append(f"{new_id} will not stop the {counted(len(never), 'wording')} that you overturned.")
+    if old.get("advice_only"):
+        board.log.set_advice_only(new_id, True, author)
+        lines.append(f"{new_id} is advice only, as {old_id} was.")
+    return lines
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
+
+
+def _retired_line(board: Board, id: str) -> str:
     cards = board.observations.relied_on(id)
     if not cards:
         return f"{id} retired. No completed job relied on it."

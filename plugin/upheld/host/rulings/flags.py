@@ -68,6 +68,18 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
     retire.add_argument("--reason", required=True, help="why it no longer holds")
     retire.add_argument("--replaced-by", metavar="ID", help="the active ruling that takes its place")
 
+    restore = command("restore", "Undo the retirement of rulings.")
+    restore.add_argument("ids", metavar="ID", nargs="+", help="a retired ruling's id")
+    command("advise", "Make a ruling advice only: workers see it, and it stops no question.", takes_id=True)
+    command("enforce", "Let a ruling that was advice only stop questions again.", takes_id=True)
+    command("wordings", "List the wordings that a ruling has learned, or must never stop.", takes_id=True)
+    never = command("never", "Record a wording that a ruling must never stop.", takes_id=True)
+    never.add_argument("wording", metavar="WORDING", help="a worker's whole block reason")
+    forget = command("forget", "Remove one of a ruling's wordings.", takes_id=True)
+    forget.add_argument("wording", metavar="WORDING", help="its number in `wordings`, or its text")
+    erase = command("erase", "Retire a ruling, and remove its text from our files for good.", takes_id=True)
+    erase.add_argument("--yes", action="store_true", help="do not ask first")
+
     command("cited-by", "List the blocks and completions that cited a ruling.", takes_id=True)
     test = command("test", "Show what the offline stage would do with a question. Changes nothing.")
     test.add_argument("question", metavar="QUESTION", help="a worker's block reason")

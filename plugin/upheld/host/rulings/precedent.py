@@ -14,7 +14,7 @@ from ...rulings.settings import Settings
 from ...storage import StoreError
 from ...text import printable
 from ..hermes import Hermes
-from . import actions, harvest
+from . import actions, amending, harvest
 from .answer import Request, answer
 from .boards import open_board
 from .inbox import read_inbox
@@ -157,6 +157,36 @@ def _retire(board: Board, args: Namespace) -> None:
     _print(args, {"id": id, "relied": board.observations.relied_on(id)}, text)
 
 
+def _amend(board: Board, args: Namespace) -> None:
+    verb, id, author = args.precedent_command, actions.ruling_id(args.id), actions.person("cli")
+    if verb in ("advise", "enforce"):
+        text = amending.set_advice_only(board, id, verb == "advise", author)
+    else:
+        text = (amending.never if verb == "never" else amending.forget)(board, id, args.wording, author)
+    _print(args, board.log.read().record(id), text)
+
+
+def _wordings(board: Board, args: Namespace) -> None:
+    id = actions.ruling_id(args.id)
+    _print(args, [each._asdict() for each in amending.wordings(board, id)], amending.wordings_text(board, id))
+
+
+def _restore(board: Board, args: Namespace) -> None:
+    ids = list(map(actions.ruling_id, args.ids))
+    text = amending.restore(board, ids, actions.person("cli"))
+    _print(args, list(map(board.log.read().record, ids)), text)
+
+
+def _erase(board: Board, args: Namespace) -> None:
+    id, author = actions.ruling_id(args.id), actions.person("cli")
+    if not args.yes:
+        _warn(amending.erase_warning(board, id))
+        if not sys.stdin.isatty() or (_ask("Erase it? [y/N] ") or "").lower() not in ("y", "yes"):
+            raise RulingError("nothing was erased; --yes erases without asking")
+    text = amending.erase(board, id, author)
+    _print(args, {"id": id, "message": text}, text)
+
+
 def _cited_by(board: Board, args: Namespace) -> None:
     id = board.log.read().record(actions.ruling_id(args.id))["id"]
     citing = board.observations.citing(id)
@@ -223,6 +253,13 @@ _ON_ONE_BOARD: dict[str, Callable[[Board, Namespace], None]] = {
     "export": _export,
     "show": _show,
     "retire": _retire,
+    "restore": _restore,
+    "advise": _amend,
+    "enforce": _amend,
+    "never": _amend,
+    "forget": _amend,
+    "wordings": _wordings,
+    "erase": _erase,
     "cited-by": _cited_by,
     "test": _test,
     "verify": _verify,

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from functools import partial
 
 from ...kanban import DatabaseError
 from ...rulings import RulingError
@@ -11,7 +12,7 @@ from ...rulings.overview import overview, protocol_reply, status
 from ...storage import StoreError
 from ...text import printable
 from ..hermes import Hermes
-from . import actions, harvest
+from . import actions, amending, harvest
 from .answer import Request, answer
 from .boards import open_board
 from .inbox import read_inbox
@@ -21,6 +22,8 @@ Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace] 
        /ruling answer TASK TEXT [--once] [--all] [--expires WHEN] [--replace] [--client ID | --general]
        /ruling answer TASK --use ID [--all]
        /ruling retire ID REASON [--replaced-by ID]
+       /ruling restore ID... | advise ID | enforce ID | erase ID [--yes]
+       /ruling wordings ID | forget ID NUMBER | never ID WORDING
        /ruling harvest [PROPOSAL]
 Flags go last; quote a text that ends in one. Each command also takes --board BOARD."""
 _RULINGS_USAGE = (
@@ -36,6 +39,8 @@ Verb = Callable[[Hermes, str], str | None]
 
 def ruling_command(hermes: Hermes, text: str) -> str:
     verbs: dict[str, Verb] = {"add": _add, "answer": _answer, "retire": _retire, "harvest": _harvest}
+    for verb in ("restore", "advise", "enforce", "erase", "wordings", "forget", "never"):
+        verbs[verb] = partial(_amend, verb)
     return _reply(verbs, hermes, text, _RULING_USAGE)
 
 
@@ -131,6 +136,32 @@ def _retire(hermes: Hermes, text: str) -> str | None:
     return actions.retire(
         board, actions.ruling_id(id), reason, flags.get("replaced-by"), actions.person("slash")
     )
+
+
+def _amend(verb: str, hermes: Hermes, text: str) -> str | None:
+    text, flags = _last_flags(text, switches=("yes",) if verb == "erase" else ())
+    typed, rest = _first_word(text)
+    if not typed:
+        return None
+    board, id = open_board(hermes, flags.get("board")), actions.ruling_id(typed)
+    match verb, _unquoted(rest):
+        case "wordings", "":
+            return amending.wordings_text(board, id)
+        case "restore", _:
+            ids = list(map(actions.ruling_id, text.replace(",", " ").split()))
+            return amending.restore(board, ids, actions.person("slash"))
+        case "advise" | "enforce", "":
+            return amending.set_advice_only(board, id, verb == "advise", actions.person("slash"))
+        case "never", wording if wording:
+            return amending.never(board, id, wording, actions.person("slash"))
+        case "forget", wording if wording:
+            return amending.forget(board, id, wording, actions.person("slash"))
+        case "erase", "" if "yes" in flags:
+            return amending.erase(board, id, actions.person("slash"))
+        case "erase", "":
+            command = f"/ruling erase {id} --yes --board {board.name}"
+            return f"{amending.erase_warning(board, id)}\nTo go on: {command}"
+    return None
 
 
 def _harvest(hermes: Hermes, text: str) -> str:

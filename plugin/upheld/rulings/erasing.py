@@ -1,0 +1,130 @@
+"""Removing a ruling's text from every file of ours, for a secret or a name that should never have been saved.
+
+The log goes last, since only it says what to look for: after a crash, erasing again finishes the job.
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..storage import Chain, locked
+from ..storage.chain import sealed_lines
+from ..storage.files import canonical, naming, parse_object, read_file, replace_file
+from .board import Board
+from .log import FORMAT, Author
+from .records import ERASED, Record, without_text
+
+# A shorter answer, such as "yes", also stands in records that have nothing to do with the ruling.
+_DISTINCTIVE = 8
+# What a person wrote on purpose, and what decisions rest on, is named but not edited behind their back.
+_THEIR_OWN = ("rules.json", "rules.last-good.json", "tasks.json", "rulings.jsonl")
+# Fields that say what a record is. A one-word answer such as "veto" must not turn them into nonsense.
+_STRUCTURE = ("event", "kind", "stage", "board", "type", "id", "ids", "ruling_id", "task_id", "created_at")
+
+
+class Erased(NamedTuple):
+    rewritten: list[Path]
+    left: list[str]
+    """Other rulings and files that hold the same answer in their own right."""
+
+
+def erase(board: Board, id: str, author: Author) -> Erased:
+    rulings = board.log.read()
+    ruling = rulings.record(id)
+    texts = _texts([record for record in rulings.chain.records if record["id"] == id])
+    answer = ruling["ruling"] if len(ruling["ruling"]) >= _DISTINCTIVE and not ruling.get("erased") else None
+    left = [
+        other for other, add in rulings.added.items() if other != id and answer and answer in add["ruling"]
+    ]
+    # While another ruling gives that answer, a record that quotes it may be about the other one.
+    anywhere = [answer] if answer and not left else []
+    rewritten = []
+    for path in _files(board.store):
+        if path == board.log.path:
+            continue
+        if path.name.startswith("rulings.") and _erase_from_copy(path, ruling):
+            rewritten.append(path)
+        elif path.name in _THEIR_OWN or path.name.startswith("rulings.") or path.suffix == ".md":
+            left += [str(path)] if answer and _holds(read_file(path) or b"", [answer]) else []
+        elif _erase_from_records(path, id, texts if board.folder in path.parents else [], anywhere):
+            rewritten.append(path)
+    with locked(board.log.path.with_suffix(".lock")), naming(board.log.path):
+        # Writes that never finished can hold any part of the text, and nothing reads them.
+        for suffix in (".torn", ".jsonl.partial"):
+            board.log.path.with_suffix(suffix).unlink(missing_ok=True)
+    board.log.erase(id, author)
+    return Erased([*rewritten, board.log.path], left)
+
+
+def _texts(records: Sequence[Record]) -> list[str]:
+    """Longest first, since one may be part of another."""
+    found = {
+        text for each in records for text in (each.get("question"), each.get("ruling"), *each.get("also", ()))
+    }
+    return sorted((text for text in found if text and text != ERASED), key=len, reverse=True)
+
+
+def _files(store: Path) -> Iterator[Path]:
+    for path in sorted(store.rglob("*")):
+        if path.is_file() and not path.is_symlink() and path.suffix not in (".lock", ".head"):
+            yield path
+
+
+def _escaped(text: str) -> bytes:
+    return canonical(text)[1:-1]
+
+
+def _holds(data: bytes, texts: Sequence[str]) -> bool:
+    return any(_escaped(text) in data or text.encode(errors="replace") in data for text in texts)
+
+
+def _erase_from_copy(path: Path, ruling: Record) -> bool:
+    """A backup of the log. Its sound lines are sealed again, so that it can still be restored."""
+    if _escaped(ruling["created_at"]) not in (read_file(path) or b"") or path.suffix != ".jsonl":
+        return False
+    if path.name == "rulings.jsonl":
+        return False
+    id, copy = ruling["id"], Chain(path, FORMAT).read()
+    records = [without_text(each) if each.get("id") == id else each for each in copy.records]
+    texts = _texts([ruling])
+    damaged = [
+        ERASED.encode() if canonical(id) in line or _holds(line, texts) else line
+        for line in copy.lines[len(records) :]
+    ]
+    replace_file(path, b"".join(line + b"\n" for line in (*sealed_lines(records), *damaged)))
+    return True
+
+
+def _erase_from_records(path: Path, id: str, texts: Sequence[str], anywhere: Sequence[str]) -> bool:
+    """Vetoes, journals and the like: `texts` go from whatever names the ruling, and `anywhere` from all."""
+    if not _holds(read_file(path) or b"", [*texts, *anywhere]):
+        return False
+    with locked(path.with_name(".lock")):
+        old = read_file(path) or b""
+        new = b"\n".join(_erased_line(line, id, texts, anywhere) for line in old.split(b"\n"))
+        if new != old:
+            replace_file(path, new)
+    return new != old
+
+
+def _erased_line(line: bytes, id: str, texts: Sequence[str], anywhere: Sequence[str]) -> bytes:
+    if not _holds(line, [*texts, *anywhere]):
+        return line
+    if (record := parse_object(line)) is None:
+        for text in (*texts, *anywhere) if canonical(id) in line else anywhere:
+            line = line.replace(_escaped(text), ERASED.encode())
+        return line
+
+    def clean(value: Any, wanted: Sequence[str]) -> Any:
+        if isinstance(value, dict):
+            is_about = any(each == id or (isinstance(each, list) and id in each) for each in value.values())
+            wanted = [*texts, *wanted] if is_about else wanted
+            return {name: each if name in _STRUCTURE else clean(each, wanted) for name, each in value.items()}
+        if isinstance(value, list):
+            return [clean(each, wanted) for each in value]
+        for text in wanted if isinstance(value, str) else ():
+            value = value.replace(text, ERASED) if len(text) >= _DISTINCTIVE or value == text else value
+        return value
+
+    cleaned = clean(record, anywhere)
+    return line if cleaned == record else canonical(cleaned)
