@@ -24,6 +24,7 @@ capabilities:
   - trust_ladder_learn
   - trust_ladder_task
   provides_hooks:
+  - on_session_end
   - on_session_finalize
   - post_tool_call
   - pre_llm_call

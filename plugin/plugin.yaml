@@ -14,6 +14,7 @@ provides_tools:
 - trust_ladder_learn
 - trust_ladder_task
 provides_hooks:
+- on_session_end
 - on_session_finalize
 - post_tool_call
 - pre_llm_call

@@ -55,6 +55,7 @@ def leaves(host, tool, **args):
     """A worker makes its call and then exits, whatever the answer. Returns its card's status."""
     ordinary_turn(host)
     host.call(tool, **args)
+    host.fire("on_session_end")
     host.fire("on_session_finalize")
     return host.card["status"]
 

@@ -10,7 +10,9 @@ from types import SimpleNamespace
 import pytest
 
 from upheld.host import hermes
+from upheld.host.commands import needs
 from upheld.host.hermes import IMPORTS, Hermes, imported
+from upheld.host.hooks import HOOKS
 from upheld.host.rulings import cards
 from upheld.kanban import read_history
 from upheld.rulings import RulingError
@@ -92,3 +94,28 @@ def test_the_users_choice_of_model_is_asked(complete, route, monkeypatch):
     host = Hermes(SimpleNamespace(llm=llm, register_auxiliary_task=lambda key, **_: None))
     host.offer_model_choice()
     assert host.ask_model([]) == route
+
+
+def test_doctor_names_what_the_host_lacks_and_what_that_costs(operator, monkeypatch):
+    def problems():
+        return [each.message for each in needs.findings(Hermes(operator)) if each.is_problem]
+
+    assert problems() == []
+    monkeypatch.delattr(operator.kanban, "connect_closing")
+    monkeypatch.setattr(operator.kanban, "reclaim_task", lambda connection, task_id: None)
+    monkeypatch.setattr("hermes_cli.plugins.VALID_HOOKS", set(HOOKS) - {"on_session_finalize"})
+    monkeypatch.setattr("agent.kanban_stop._TERMINAL_KANBAN_TOOLS", {"kanban_block", "kanban_park"})
+    moved, changed, dropped, added = problems()
+    assert "no connect_closing" in moved and "answering" in moved
+    assert "no argument reason in reclaim_task" in changed
+    assert "no hook on_session_finalize" in dropped and "restoring a vetoed question" in dropped
+    assert "kanban_park" in added
+
+
+def test_doctor_says_what_lets_an_old_host_use_the_chosen_model(host, monkeypatch):
+    config = {"auxiliary": {"upheld": {"model": "small"}}}
+    monkeypatch.setattr(Hermes, "config", lambda _: config)
+    host.llm = SimpleNamespace(complete=lambda messages, model=None: None)
+    assert "set plugins.entries.upheld.llm.allow_model_override true" in host.slash("/upheld doctor")
+    config["plugins"] = {"entries": {"upheld": {"llm": {"allow_model_override": True}}}}
+    assert "allow_model_override" not in host.slash("/upheld doctor")

@@ -221,3 +221,22 @@ def test_repeating_a_finished_answer_does_not_bring_a_retired_ruling_back(operat
     operator.precedent("answer", id, "Parquet.")
     operator.precedent("retire", "P-1", "--reason", "a mistake")
     assert (operator.precedent("answer", id, "Parquet.").code, rulings(operator)) == (2, [])
+
+
+@pytest.mark.parametrize("status", ["ready", "running", "done"])
+def test_a_question_that_the_decomposer_released_can_still_be_answered(operator, status):
+    kanban = operator.kanban
+    with kanban.connect_closing() as board:
+        id = kanban.create_task(board, title="Export", assignee="default")
+        kanban.block_task(board, id, reason="Which bucket takes the export?", kind="needs_input")
+        kanban.unblock_task(board, id)
+        kanban.block_task(board, id, reason="CSV or Parquet for the export?", kind="needs_input")
+        kanban.specify_triage_task(board, id, title="Export the orders", author="auto-decomposer")
+        board.execute("UPDATE tasks SET status = ?, worker_pid = ?", (status, os.getpid()))
+    [group] = operator.precedent("inbox", "--json").json()
+    assert (group["question"], group["cards"][0]["passed_over"]) == ("CSV or Parquet for the export?", True)
+    assert operator.precedent("answer", id, "Parquet.").code == 0
+    assert "No open questions" in operator.precedent("inbox").out
+    with kanban.connect_closing() as board:
+        assert kanban.get_task(board, id).status == status
+        assert "Parquet. (precedent P-1)" in kanban.list_comments(board, id)[-1].body

@@ -95,3 +95,18 @@ def test_boards_are_found_by_their_databases(tmp_path):
         False,
     ]
     assert board_at(tmp_path / "kanban" / "boards" / "shop" / "kanban.db", tmp_path) == "shop"
+
+
+@pytest.mark.parametrize("release", ["specified", "decomposed"])
+def test_a_question_that_hermes_releases_is_open_until_someone_answers(path, release):
+    with new_board(path) as board:
+        for card in "abc":
+            board.block(card, "Which?", 1)
+        board.comment("c", "UNBLOCK: Parquet", 2)
+        for card in "abc":
+            board.event(card, release, 3)
+            board.comment(card, "A worker's progress note", 4)
+        board.comment("b", "UNBLOCK: CSV", 5)
+    history = read_history(path)
+    assert [block.task_id for block in history.passed_over()] == ["a"]
+    assert [block.answer for block in history.blocks] == [None, "CSV", "Parquet"]

@@ -12,7 +12,7 @@ from typing import Any
 from ..jobs import JOBS, REPLACES
 from .claims import holds_stream
 from .commands import register_commands
-from .hermes import Hermes
+from .hermes import Hermes, is_isolated
 from .hooks import HOOKS, MIDDLEWARE, Hooks
 from .job import Job
 from .protection import Protection
@@ -31,6 +31,11 @@ def register(ctx: Any) -> None:
             jobs += _start(name, ctx, hermes)
         except Exception:
             logging.getLogger(__name__).exception("upheld: the job %s could not start", name)
+    if is_isolated():
+        from .isolated import FIX, PROBLEM, Isolated
+
+        logging.getLogger(__name__).warning("upheld: %s. To mend it: %s", PROBLEM, FIX)
+        jobs.append(Isolated(hermes))
     hooks = Hooks(jobs)
     for name in HOOKS:
         if name != "transform_llm_output":
@@ -39,7 +44,7 @@ def register(ctx: Any) -> None:
             ctx.register_hook(name, hooks.transform_llm_output, hold_stream=True)
         else:
             ctx.register_hook(name, late_footer.around(hooks.transform_llm_output))
-    for name in MIDDLEWARE:
+    for name in MIDDLEWARE if hermes.offers("register_middleware") else ():  # `doctor` reports the lack.
         ctx.register_middleware(name, getattr(hooks, name))
     register_commands(ctx, hermes, jobs)
 

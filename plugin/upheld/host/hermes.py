@@ -5,6 +5,7 @@ which `doctor` tries in full.
 """
 
 import os
+import sys
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
@@ -29,6 +30,8 @@ class Import(NamedTuple):
     """Each place where some version of Hermes keeps the name."""
     needed_for: str | None
     """The feature that is lost without it. None if the plugin does as well without."""
+    keywords: tuple[str, ...] = ()
+    """The arguments that the plugin passes by name."""
 
 
 _CONSTANTS, _CONFIG, _KANBAN = ("hermes_constants",), ("hermes_cli.config",), ("hermes_cli.kanban_db",)
@@ -40,16 +43,23 @@ IMPORTS = {
     "reset_hermes_home_override": Import(_CONSTANTS, "showing another profile in the dashboard"),
     "get_active_profile_name": Import(("hermes_cli.profiles",), "the dashboard"),
     "load_config_readonly": Import(_CONFIG, "reading settings"),
-    "set_config_value": Import(_CONFIG, "saving the client library's folder"),
+    "set_config_value": Import(_CONFIG, "saving the client library's folder", ("force",)),
     "atomic_roundtrip_yaml_update": Import(("utils",), "carrying settings over in `hermes upheld import`"),
     "connect_closing": Import(("hermes_cli.kanban_db_connect", *_KANBAN), "answering or changing any card"),
     "add_comment": Import(_KANBAN, "answering a card"),
     "unblock_task": Import(_KANBAN, "releasing a blocked card"),
     "specify_triage_task": Import(_KANBAN, "releasing a card from triage"),
-    "reclaim_task": Import(_KANBAN, "releasing a card whose worker died"),
-    "create_task": Import(_KANBAN, "making a follow-up card"),
+    "reclaim_task": Import(_KANBAN, "releasing a card whose worker died", ("reason",)),
+    "create_task": Import(
+        _KANBAN, "making a follow-up card", ("parents", "idempotency_key", "workspace_kind")
+    ),
     "broadcast_plugin_event": Import(("hermes_cli.plugin_events",), None),  # Pages also poll.
     "resolve_agent_cwd": Import(("agent.runtime_cwd",), None),  # Newer hosts have `ctx.session_cwd`.
+    # What `doctor` asks about the host.
+    "VALID_HOOKS": Import(("hermes_cli.plugins",), None),
+    "VALID_MIDDLEWARE": Import(("hermes_cli.middleware",), None),
+    "registry": Import(("tools.kanban_tools",), None),
+    "_TERMINAL_KANBAN_TOOLS": Import(("agent.kanban_stop",), None),
 }
 
 
@@ -81,6 +91,29 @@ def worker_task() -> str | None:
 def is_unattended() -> bool:
     """Whether a worker or a delegated child is acting, rather than a person."""
     return bool(worker_task() or os.environ.get("HERMES_DELEGATED_CHILD_CONTEXT"))
+
+
+def is_managed_worker(platform: str) -> bool:
+    """Whether the gateway runs this card in an interpreter of its own, as Hermes 0.23 does."""
+    marks = os.environ.get("HERMES_SESSION_SOURCE"), os.environ.get("HERMES_GATEWAY_SESSION")
+    return bool(worker_task()) and (platform == "kanban" or (platform == "cli" and marks == ("kanban", "1")))
+
+
+def is_isolated() -> bool:
+    """Under `plugins.isolation: host` the plugin runs in a child process, which is not told of any card."""
+    return bool(os.environ.get("HERMES_PLUGIN_HOST_PROCESS"))
+
+
+def sender() -> str | None:
+    """Who sent the slash command that is running, as `PLATFORM:NAME`, if a messaging gateway says."""
+    read = getattr(sys.modules.get("gateway.session_context"), "get_session_env", None)
+    name = read and (read("HERMES_SESSION_USER_NAME") or read("HERMES_SESSION_USER_ID"))
+    return f"{read('HERMES_SESSION_PLATFORM') or 'chat'}:{name}" if read and name else None
+
+
+def terminal_config() -> object:
+    """The classic terminal's settings, which have defaults of their own. None in any other process."""
+    return getattr(sys.modules.get("cli"), "CLI_CONFIG", None)
 
 
 def dig(values: object, *keys: str) -> object:
@@ -158,6 +191,9 @@ class Hermes:
         """Run one of Hermes's tools. No hook sees the call."""
         return leading_json(self._ctx.dispatch_tool(tool, args))
 
+    def offers(self, member: str) -> bool:
+        return hasattr(self._ctx, member)
+
     def has_model(self) -> bool:
         return callable(getattr(getattr(self._ctx, "llm", None), "complete", None))
 
@@ -174,13 +210,17 @@ class Hermes:
         chosen = {key: dig(self.config(), "auxiliary", PLUGIN, key) for key in ("provider", "model")}
         return {key: str(value) for key, value in chosen.items() if value and value != "auto"}
 
-    def _model_route(self) -> dict[str, str]:
+    def routes_by_task(self) -> bool:
+        """Whether the host itself applies `auxiliary.upheld`."""
         from inspect import signature
 
-        if self._has_own_task and "task" in signature(self._ctx.llm.complete).parameters:
+        return self._has_own_task and "task" in signature(self._ctx.llm.complete).parameters
+
+    def _model_route(self) -> dict[str, str]:
+        if self.routes_by_task():
             return {"task": PLUGIN}
         # Hermes 0.19 takes the choice only as an override, which a setting must allow.
-        return self.chosen_model()
+        return self.chosen_model() if self._has_own_task else {}
 
     def ask_model(self, messages: list[dict[str, str]], seconds: float | None = None) -> str:
         """One call to the model chosen for Upheld, or else to the profile's own, from a hook or a command.

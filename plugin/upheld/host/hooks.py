@@ -2,24 +2,38 @@
 
 import json
 import logging
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ..text import MARK
 from .job import Call, Job, Stop, Turn
+from .managed import ManagedRun
 
 logger = logging.getLogger(__name__)
 
-HOOKS = (
-    "on_session_finalize",
-    "post_tool_call",
-    "pre_llm_call",
-    "pre_tool_call",
-    "pre_verify",
-    "transform_llm_output",
-    "transform_tool_result",
+# Each with the features that need it, for `doctor`.
+HOOKS = {
+    "on_session_end": "restoring a managed worker's vetoed question",
+    "on_session_finalize": "restoring a vetoed question",
+    "post_tool_call": "checking claims, and recording hand-offs",
+    "pre_llm_call": "telling the model of rulings, rules and clients",
+    "pre_tool_call": "vetoes, guards and store protection",
+    "pre_verify": "keeping a turn going while a task is unverified",
+    "transform_llm_output": "flags under a reply",
+    "transform_tool_result": "reminders and failed checks",
+}
+MIDDLEWARE = {
+    "llm_execution": "reminding a vetoed worker",
+    "tool_request": "vetoes, and every note on a card",
+}
+
+OWN_TOOL = r"\b(?:trust_ladder|engagements)_[a-z]"
+# Newer hosts hide a plugin's tools by default, and 0.19 does when there are many. A direct call then fails.
+_HOW_TO_REACH = (
+    "If a tool named above is not in your tool list, get its arguments from tool_describe and run it"
+    " through tool_call."
 )
-MIDDLEWARE = ("llm_execution", "tool_request")
 
 _Answer = TypeVar("_Answer")
 
@@ -27,6 +41,7 @@ _Answer = TypeVar("_Answer")
 class Hooks:
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._jobs = jobs
+        self._managed_run = ManagedRun(self._end)
 
     def _ask(self, question: Callable[[Job], _Answer | None], kind: type = object) -> list[_Answer]:
         """Newer hosts block the tool when a hook raises, so no job's error or odd answer may leave here."""
@@ -48,8 +63,9 @@ class Hooks:
             _text(given.get("user_message")),
             given.get("conversation_history") or (),
         )
+        self._managed_run.turn_began(turn.session_id, turn.platform)
         parts = self._ask(lambda job: job.context(turn), str)
-        return {"context": "\n\n".join(parts)} if parts else None
+        return {"context": _for_model(parts)} if parts else None
 
     def tool_request(self, **given: Any) -> dict[str, Any] | None:
         """The only place where both hosts let a plugin change arguments."""
@@ -63,7 +79,7 @@ class Hooks:
         call = _call(given)
         stops = self._ask(lambda job: job.stop(call), Stop)
         if refusals := [stop.message for stop in stops if not stop.approval_key]:
-            return {"action": "block", "message": "\n\n".join(refusals)}
+            return {"action": "block", "message": _for_model(refusals)}
         if stops:
             return {"action": "approve", "message": stops[0].message, "rule_key": str(stops[0].approval_key)}
         return None
@@ -86,7 +102,7 @@ class Hooks:
     def pre_verify(self, attempt: int = 0, **given: Any) -> dict[str, str] | None:
         session_id, reply = str(given.get("session_id") or ""), _text(given.get("final_response"))
         reasons = [] if attempt else self._ask(lambda job: job.keep_going(session_id, reply), str)
-        return {"action": "continue", "message": "\n\n".join(reasons)} if reasons else None
+        return {"action": "continue", "message": _for_model(reasons)} if reasons else None
 
     def transform_llm_output(self, response_text: object = None, **given: Any) -> str | None:
         session_id, platform = str(given.get("session_id") or ""), str(given.get("platform") or "")
@@ -95,9 +111,21 @@ class Hooks:
         lines = [f"- {line}" for each in answers for line in each]
         return "\n".join([reply.rstrip(), "", MARK, *lines]) if lines else None
 
+    def on_session_end(self, failed: object = False, interrupted: object = False, **given: Any) -> None:
+        """Despite its name, this follows every turn."""
+        platform = str(given.get("platform") or "")
+        self._managed_run.turn_ended(platform, failed=bool(failed), interrupted=bool(interrupted))
+
     def on_session_finalize(self, **given: Any) -> None:
-        session_id, platform = str(given.get("session_id") or ""), str(given.get("platform") or "")
+        self._end(str(given.get("session_id") or ""), str(given.get("platform") or ""))
+
+    def _end(self, session_id: str, platform: str) -> None:
         self._ask(lambda job: job.end(session_id, platform))
+
+
+def _for_model(parts: Sequence[str]) -> str:
+    text = "\n\n".join(parts)
+    return f"{text}\n{_HOW_TO_REACH}" if re.search(OWN_TOOL, text) else text
 
 
 def _log(job: Job, error: Exception) -> None:

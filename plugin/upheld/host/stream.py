@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..text import MARK
-from .hermes import Hermes, dig, worker_task
+from .hermes import Hermes, dig, terminal_config, worker_task
 from .job import Job, Turn
 
 DELAY_SECONDS = 0.5
@@ -21,8 +21,7 @@ Transform = Callable[..., str | None]
 
 
 def _streams(platform: object) -> bool:
-    # The terminal has defaults of its own, so the shared configuration does not say whether it streams.
-    streams = dig(getattr(sys.modules.get("cli"), "CLI_CONFIG", None), "display", "streaming")
+    streams = dig(terminal_config(), "display", "streaming")
     quiet = not {"-Q", "--quiet", "-z", "--oneshot"}.isdisjoint(sys.argv)
     return platform == "cli" and bool(streams) and not quiet and not worker_task()
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..text import MARK
 from .database import ChangedWhileRead, DatabaseError, read_only
 from .workers import is_alive
 
@@ -62,6 +63,8 @@ class Blocked:
     released_event_id: int | None = None
     released_by: str | None = None
     """The kind of event that ended the wait, such as `unblocked` or `archived`."""
+    unanswered: bool = False
+    """Hermes's decomposer took the card out of triage, and nobody has answered since."""
 
     @property
     def answer(self) -> str | None:
@@ -88,6 +91,11 @@ class History:
         """The blocks that still hold a card."""
         held = {id for id, card in self.cards.items() if card.status in ("blocked", "triage")}
         return [block for block in self.blocks if block.released_at is None and block.task_id in held]
+
+    def passed_over(self) -> list[Blocked]:
+        """The blocks that Hermes released by itself. Their cards went on without an answer."""
+        kept = {id for id, card in self.cards.items() if card.status != "archived"}
+        return [block for block in self.blocks if block.unanswered and block.task_id in kept]
 
 
 def read_history(database: Path, *, outside_hermes: bool = False) -> History:
@@ -151,6 +159,7 @@ def _replay(
     events: list[Any], comments: dict[object, deque[tuple[str, str, object]]], history: History
 ) -> None:
     held: dict[str, Blocked] = {}
+    passed_over: dict[str, list[Blocked]] = defaultdict(list)
     for id, task_id, kind, payload, at in events:
         if kind == "spawned" and isinstance(at, int | float) and (card := history.cards.get(task_id)):
             history.last_started[card.assignee or ""] = at
@@ -162,7 +171,11 @@ def _replay(
         details = _details(payload)
         if kind == "commented":
             author, text = _take_comment(comments[task_id], details or {}, at)
+            is_answer = text.startswith("UNBLOCK:")
             history.last_comments[task_id] = text = text.removeprefix("UNBLOCK:").strip()
+            for block in passed_over.pop(task_id, ()) if is_answer else ():
+                block.unanswered = False
+                block.replies.append(Reply(author, text, at, id))
             if task_id in held and text and not text.startswith("BLOCKED:"):
                 held[task_id].replies.append(Reply(author, text, at, id))
             continue
@@ -172,6 +185,7 @@ def _replay(
             continue
         if released := held.pop(task_id, None):
             released.released_at, released.released_event_id, released.released_by = at, id, kind
+            _note_release(released, passed_over[task_id])
         if kind not in _BLOCKING:
             continue
         if details is None or not isinstance(reason := details.get("reason") or "", str):
@@ -181,6 +195,17 @@ def _replay(
         reason = reason.encode(errors="replace").decode()
         held[task_id] = Blocked(str(task_id), id, kind, reason, block_kind and str(block_kind), at)
         history.blocks.append(held[task_id])
+
+
+def _note_release(block: Blocked, passed_over: list[Blocked]) -> None:
+    """`passed_over` holds the card's earlier blocks that nobody answered."""
+    if any(not reply.text.startswith(MARK) for reply in block.replies):
+        for earlier in passed_over:  # The person has had this card before them since.
+            earlier.unanswered = False
+        passed_over.clear()
+    elif block.released_by in ("specified", "decomposed"):
+        block.unanswered = True
+        passed_over.append(block)
 
 
 def _details(payload: Any) -> dict[str, Any] | None:

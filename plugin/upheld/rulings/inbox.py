@@ -21,6 +21,8 @@ class OpenQuestion:
     vetoed_by: str | None = None
     """Set if the question never reached the board, because its worker stopped after a veto."""
     client: str | None = None
+    passed_over: bool = False
+    """Hermes released the card from triage with no answer, so it may be running or done."""
 
 
 def is_question(block: Blocked) -> bool:
@@ -53,9 +55,11 @@ def open_questions(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestio
     """Oldest first, and one for each card and question however often it was asked."""
     asked = Counter((block.task_id, without_note(block.reason)) for block in history.blocks)
     found = {(each.card.id, each.text): each for each in reversed(unresolved(history, vetoes))}
-    for block in filter(is_question, history.waiting()):
+    for block in filter(is_question, [*history.passed_over(), *history.waiting()]):
         key = block.task_id, without_note(block.reason)
-        found[key] = OpenQuestion(history.cards[block.task_id], key[1], block.at, asked[key])
+        found[key] = OpenQuestion(
+            history.cards[block.task_id], key[1], block.at, asked[key], passed_over=block.unanswered
+        )
     return sorted(found.values(), key=lambda question: question.asked_at)
 
 

@@ -16,7 +16,7 @@ _NOT_FOR_WORKERS = "A worker cannot import; ask the person through the board."
 
 def describe_upheld(parser: argparse.ArgumentParser) -> None:
     commands = parser.add_subparsers(dest="upheld_command", required=True, metavar="COMMAND")
-    summary = "Check profiles, settings, hooks, stores and vetoed cards. Exits 1 if something needs fixing."
+    summary = "Check the host, profiles, settings, stores and vetoed cards. Exits 1 if one needs fixing."
     doctor = commands.add_parser("doctor", help=summary, description=summary)
     doctor.add_argument("--json", action="store_true", help="print the findings as JSON")
     summary = "Bring in the data and settings of precedent-log, trust-ladder, Engagements and say-do-gate."

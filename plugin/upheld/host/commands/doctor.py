@@ -8,10 +8,12 @@ from ...jobs import JOBS, REPLACES, settings_of
 from ...rulings import RulingError
 from ...storage import StoreError
 from ...text import printable
-from ..hermes import PLUGIN, Hermes, enables, written_settings
+from .. import isolated
+from ..hermes import PLUGIN, Hermes, dig, enables, written_settings
 from ..job import Finding, Job
 from ..profiles import Profile, last_run, profiles
 from ..rulings.inbox import read_boards
+from . import needs
 
 # A worker needs a moment to start before its first hook runs.
 _START_UP_SECONDS = 120
@@ -30,11 +32,19 @@ def report(found: Sequence[Finding]) -> str:
         f"{'PROBLEM' if each.is_problem else 'note'}: {each.message}\n  fix: {each.fix}" for each in found
     ]
     problems = sum(finding.is_problem for finding in found)
-    checked = "profiles, settings, hooks, stores, vetoed cards and overlapping plugins"
+    checked = "the host, profiles, settings, hooks, stores, vetoed cards and overlapping plugins"
     return "\n".join([*lines, f"Checked {checked}: {problems or 'no'} problem{'s' * (problems != 1)}."])
 
 
 def findings(hermes: Hermes, jobs: Sequence[Job]) -> list[Finding]:
+    of_host = needs.findings(hermes)
+    try:
+        return [*of_host, *_of_homes(hermes, jobs)]
+    except ImportError as error:
+        return [*of_host, Finding("host", f"nothing else could be checked: {error}", "see above")]
+
+
+def _of_homes(hermes: Hermes, jobs: Sequence[Job]) -> list[Finding]:
     try:
         views, _ = read_boards(hermes, None)
     except RulingError:  # The rulings job reports it.
@@ -70,6 +80,9 @@ def _profile(hermes: Hermes, profile: Profile, started: float, *, works: bool) -
             "profiles", f"{who} has the plugin switched off", f"{command} plugins enable {PLUGIN}", works
         )
         return
+    if dig(config, "plugins", "isolation") == "host":
+        yield Finding("host", f"{who}: {isolated.PROBLEM}", isolated.FIX.replace("hermes", command), works)
+        return
     fix = f"edit plugins.entries.{PLUGIN}.settings in {profile.home / 'config.yaml'}"
     for job in JOBS:
         settings = settings_of(job).parse(written_settings(config, job))
@@ -94,10 +107,7 @@ def _hooks(hermes: Hermes, profile: Profile, started: float) -> Iterator[Finding
     # A worker that started before the plugin was set up says nothing about it.
     set_up = max(path.stat().st_mtime for path in (profile.plugin_folder, profile.home / "config.yaml"))
     if max(set_up, ran + _START_UP_SECONDS) < started < datetime.now().timestamp() - _START_UP_SECONDS:
-        fix = (
-            f"look for a load error in {profile.home / 'logs'}, and check that"
-            " plugins.isolation is in_process"
-        )
+        fix = f"look for a load error in {profile.home / 'logs'}"
         yield Finding("hooks", f"the latest worker of profile {profile.name} ran without the hooks", fix)
     elif not ran:
         message = f"no worker of profile {profile.name} has run with the plugin yet"

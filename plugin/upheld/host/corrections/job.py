@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from ...hand_offs import FINISHING
 from ..hermes import Hermes, is_unattended
 from ..job import Call, Finding, Job, Stop, Turn
 from .place import Homes
@@ -51,7 +52,7 @@ class Corrections(Job):
         return session.context(turn, from_person=from_person) if session else None
 
     def rewrite(self, call: Call) -> Mapping[str, Any] | None:
-        session = self.session(call.session_id) if call.tool in ("kanban_block", "kanban_complete") else None
+        session = self.session(call.session_id) if call.tool in ("kanban_block", *FINISHING) else None
         return session.for_board(call) if session else None
 
     def stop(self, call: Call) -> Stop | None:

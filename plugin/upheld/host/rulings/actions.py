@@ -13,13 +13,15 @@ from ...rulings.messages import ruling_line
 from ...rulings.records import as_ruling
 from ...text import counted, one_line
 from ..clients.binding import client_id
-from ..hermes import Hermes, is_unattended
+from ..hermes import Hermes, is_unattended, sender
 
 
 def person(surface: str) -> Author:
     """The author of a change. Only a person may make one."""
     if is_unattended():
         raise RulingError("a worker cannot change rulings; ask the person through the board")
+    if surface == "slash" and (name := sender()):
+        return Author(name, surface)
     try:
         return Author(getpass.getuser(), surface)
     except (OSError, KeyError):  # A container's user may have no name.

@@ -60,7 +60,7 @@ def comment_and_release(database: Path, card: Card, author: str, comment: str | 
             imported("unblock_task")(connection, card.id)
         elif card.status == "triage":
             imported("specify_triage_task")(connection, card.id)
-        elif card.status == "running":  # Its worker died after a veto.
+        elif card.status == "running" and not card.has_live_worker():  # It died after a veto.
             imported("reclaim_task")(connection, card.id, reason="answered after its worker stopped")
 
 

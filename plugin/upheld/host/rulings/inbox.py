@@ -93,6 +93,7 @@ def describe_group(board: str, questions: list[OpenQuestion], rulings: Rulings) 
             "question": each.text,
             "times_asked": each.times_asked,
             "vetoed_by": each.vetoed_by,
+            "passed_over": each.passed_over,
             **age(each),
         }
         for each in questions
@@ -117,6 +118,7 @@ def _group_text(group: dict[str, Any]) -> str:
         facts = [card["status"], _span(card["age_seconds"])]
         facts += [f"asked {card['times_asked']} times"] * (card["times_asked"] > 1)
         facts += [f"vetoed under {card['vetoed_by']} and never finished"] * bool(card["vetoed_by"])
+        facts += ["Hermes released it from triage without an answer"] * card["passed_over"]
         lines.append(f"  {card['task_id']} ({', '.join(facts)}): {one_line(card['title'], 80)}")
     lines += [f"  related {ruling_line(Ruling(**ruling), 120)}" for ruling in group["related"]]
     return "\n".join(lines)
