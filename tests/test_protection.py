@@ -78,6 +78,10 @@ def ask(
         "/opt/bin/hermes -p work --yolo precedent --board b retire P-1",
         "hermes --profile=work precedent repair",
         "hermes precedent import file",
+        "hermes precedent overturn t1 No",
+        "hermes precedent confirm t1",
+        "hermes upheld approve t1",
+        "hermes upheld import rules.json",
         "hermes precedent add -- --help",
         "python -m hermes_cli.main precedent retire P-1",
         "x=$(timeout 5 sh -c 'hermes precedent repair')",
@@ -118,6 +122,7 @@ def test_refused_commands(home: Path, command: str) -> None:
         "python -c \"open('plugin-data/upheld/x', 'w')\"",
         "python tool.py 'hermes precedent add'",
         "hermes precedent",
+        "hermes precedent vetoes --since 7d; hermes upheld summary --json",
         "hermes precedent --json list; hermes -p add precedent show P-1; hermes precedent test 'add it?'",
         "hermes precedent add --help",
         "hermes -p precedent kanban list",
@@ -250,7 +255,7 @@ def test_rules_are_protected_in_any_session(home: Path, command: str, refused: b
 
 
 @pytest.mark.parametrize(
-    "words", ["precedent answer", "precedent harvest", "upheld import", "trust-ladder remove"]
+    "words", ["precedent answer", "precedent overturn", "upheld approve", "trust-ladder remove"]
 )
 def test_writing_commands_inside_code(home: Path, words: str) -> None:
     assert ask(home, "execute_code", code=f"subprocess.run({['hermes', *words.split()]})")

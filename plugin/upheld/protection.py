@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
+    from .calls import Invocation
     from .shell import Command
 
 __all__ = ["inspects", "is_harmless", "refusal", "rules_refusal"]
@@ -27,15 +28,31 @@ _PROCESS_TOOLS = ("process", "process_manage")
 _TOOLS = frozenset({"write_file", "patch", "terminal", "execute_code", *_PROCESS_TOOLS})
 _DESTINATIONS = ("output_path", "save_path", "destination", "dest_path")
 _MARKERS = frozenset({"HERMES_KANBAN_TASK", "HERMES_DELEGATED_CHILD_CONTEXT"})
-_READ_ONLY = frozenset({"list", "show", "cited-by", "verify", "stats", "test", "inbox", "search", "export"})
-_RULES_READ_ONLY = frozenset({"status", "log", "test"})
+# Every other subcommand counts as writing, so that a new one is refused until it is listed here.
+_READ_ONLY = {
+    "precedent": (
+        "list",
+        "show",
+        "cited-by",
+        "verify",
+        "stats",
+        "test",
+        "inbox",
+        "search",
+        "export",
+        "vetoes",
+    ),
+    "trust-ladder": ("status", "log", "test"),
+    "upheld": ("doctor", "summary", "export"),
+}
 _LOOKING = frozenset({"cd", "cat", "ls", "head", "tail", "grep", "rg", "jq", "wc", "stat", "du", "diff"})
 _SWITCHES_OFF = frozenset({"disable", "remove", "rm", "uninstall"})
 _RULE_SETTINGS = re.compile(
     r"plugins(?:\.(?:enabled|disabled|entries(?:\.upheld(?:\.settings(?:\.corrections\b.*)?)?)?))?"
 )
 _SLASH_WRITE = re.compile(
-    r"^/(?:trust (?!log|test|status|list)\w|verify (?!list|run)\S|teach \S)", re.MULTILINE
+    r"^/(?:trust (?!log|test|status|list)\w|verify (?!list|run)\S|teach \S|upheld (?!doctor|summary)\w)",
+    re.MULTILINE,
 )
 _VALUED_FLAGS = frozenset(
     {"-p", "--profile", "-m", "--model", "--provider", "-t", "--toolsets", "-s", "--skills"}
@@ -44,8 +61,8 @@ _VALUED_FLAGS = frozenset(
 
 _STORE = "this call reaches into the store of rulings and rules"
 _PARENT = "this would remove, move or overwrite a folder that holds the store"
-_WRITE_COMMAND = "workers and delegated agents cannot add, retire or repair rulings"
-_RULE_COMMAND = "only the user can change rules, verifiers or their settings"
+_WRITE_COMMAND = "workers and delegated agents cannot add, retire or repair rulings, or judge a veto"
+_RULE_COMMAND = "only the user can approve a call, or change rules, verifiers or their settings"
 _MARKER = "this clears or overrides the variables that mark this session as a worker"
 _OPAQUE = "the strict guard does not let workers run code or write to a process; use `terminal`"
 _ADVICE = (
@@ -65,12 +82,9 @@ _HERMES_HOME = re.compile(r"\.hermes\b|hermes_?(?:home|root)", re.IGNORECASE)
 _REMOVAL_IN_CODE = re.compile(
     r"""\b(?:rmtree|rename|move|rmSync|rm_rf)\((?:[\w.]{1,30}\(){0,3}['"]([^'"\n]{1,300})['"]\)*[,)]"""
 )
-_WRITE_IN_CODE = re.compile(
-    r"""hermes(?s:.{1,200}?)\bprecedent[\s'",]{1,40}(?:add|retire|repair|answer|harvest)\b"""
-)
-_RULE_WRITE_IN_CODE = re.compile(
-    r"""hermes(?s:.{1,200}?)\b(?:upheld[\s'",]{1,40}import"""
-    r"""|trust-ladder[\s'",]{1,40}(?:teach|disable|enable|remove|observe|enforce|repair))\b"""
+_HERMES_IN_CODE = re.compile(
+    r"""\bhermes(?:_cli[\w.]*)?(?:[\s'",]{1,40}-[\w=-]{1,40}(?:[\s'",]{1,40}\w[\w-]{0,40})??){0,6}"""
+    r"""[\s'",\]\[+)]{1,40}(precedent|trust-ladder|upheld)[\s'",]{1,40}([a-z][a-z-]*)"""
 )
 _ANY_MARKER = f"(?:{'|'.join(_MARKERS)})"
 _MARKER_IN_CODE = re.compile(
@@ -111,7 +125,8 @@ def refusal(
 
 def is_harmless(tool: str, args: Mapping[str, object], cwd: str | None) -> bool:
     """A quick answer for most commands: they change no file, run no code and name nothing of Hermes's."""
-    from .shell import changes, inline_code, scan
+    from .calls import invocations
+    from .shell import changes, scan
 
     text = _text(args, "command")
     if (
@@ -120,10 +135,7 @@ def is_harmless(tool: str, args: Mapping[str, object], cwd: str | None) -> bool:
         or "plugin-data" in (cwd or "")
     ):
         return False
-    script = scan(text)
-    return not script.gaps and not any(
-        changes(command) or inline_code(command) for command in script.commands
-    )
+    return not scan(text).gaps and not any(ran.code or changes(ran.command) for ran in invocations(text))
 
 
 def rules_refusal(
@@ -149,8 +161,9 @@ class _Inspection:
         self, store: Path, cwd: Path | None, home: Path, env: Mapping[str, str], *, only_rules: bool = False
     ) -> None:
         # Imported here so that a session with nothing to protect never pays for the scanner.
-        from . import shell
+        from . import calls, shell
 
+        self._calls = calls
         self._shell = shell
         self._only_rules = only_rules
         self._store = shell.Folder(store / "corrections" if only_rules else store)
@@ -188,24 +201,39 @@ class _Inspection:
 
     def _script(self, text: str) -> Iterator[str]:
         script, gap = self._shell.scan(text), self._shell.Gap
-        for command in script.commands:
-            yield from self._command(command)
+        for ran in self._calls.invocations(text):
+            yield from self._command(ran)
+            if not ran.remote:
+                yield from self._files(ran)
         if gap.SIZE in script.gaps or gap.NESTING in script.gaps:
             yield from self._code(text, self._cwd)
         elif gap.SYNTAX in script.gaps and self._code_names_store(text, self._cwd):
             yield _STORE
 
-    def _command(self, command: Command) -> Iterator[str]:
-        hermes_args = _hermes_arguments(command)
-        words = _subcommand(hermes_args or ())
-        if hermes_args is not None and (_changes_rules(words) or _SLASH_WRITE.search(command.stdin or "")):
-            yield _RULE_COMMAND
-        if not self._only_rules:
-            if len(words) > 1 and words[0] == "precedent" and words[1] not in _READ_ONLY:
+    def _command(self, ran: Invocation) -> Iterator[str]:
+        command = ran.command
+        is_hermes = _is_hermes(command)
+        if is_hermes:
+            yield from self._subcommand(_without_flags(command.args))
+            if _SLASH_WRITE.search(command.stdin or ""):
+                yield _RULE_COMMAND
+        unmarks = not _MARKERS.isdisjoint((*command.unsets, *dict(command.assignments)))
+        if not self._only_rules and (unmarks or (is_hermes and command.empty_environment)):
+            yield _MARKER
+
+    def _subcommand(self, words: Sequence[str]) -> Iterator[str]:
+        match words:
+            case ["precedent", verb, *_] if verb not in _READ_ONLY["precedent"] and not self._only_rules:
                 yield _WRITE_COMMAND
-            unmarks = not _MARKERS.isdisjoint((*command.unsets, *dict(command.assignments)))
-            if unmarks or (hermes_args is not None and command.empty_environment):
-                yield _MARKER
+            case ["trust-ladder" | "upheld" as group, verb, *_] if verb not in _READ_ONLY[group]:
+                yield _RULE_COMMAND
+            case ["plugins", verb, *names] if verb in _SWITCHES_OFF and "upheld" in names:
+                yield _RULE_COMMAND
+            case ["config", "set" | "unset", key, *_] if _RULE_SETTINGS.fullmatch(key):
+                yield _RULE_COMMAND
+
+    def _files(self, ran: Invocation) -> Iterator[str]:
+        command = ran.command
         folder = self._cwd if command.folder == "." else self._folder(command.folder)
         changes = self._shell.changes(command)
         # A worker whose shell is already in the store must be able to leave it.
@@ -226,7 +254,7 @@ class _Inspection:
                     levels = self._store.levels_below(path)
                     if levels and (kind != "write" or levels <= 2 + self._only_rules):
                         yield _PARENT
-        for code in self._shell.inline_code(command):
+        for code in ran.code:
             yield from self._code(code, folder)
         if command.name in ("", "export", "declare", "local", "readonly"):
             for name, value in command.assignments:
@@ -235,10 +263,8 @@ class _Inspection:
     def _code(self, code: str, folder: str | None) -> Iterator[str]:
         if self._code_names_store(code, folder):
             yield _STORE
-        if "hermes" in code and _RULE_WRITE_IN_CODE.search(code):
-            yield _RULE_COMMAND
-        if not self._only_rules and "precedent" in code and _WRITE_IN_CODE.search(code):
-            yield _WRITE_COMMAND
+        for words in _HERMES_IN_CODE.findall(code) if "hermes" in code else ():
+            yield from self._subcommand(words)
         if (
             not self._only_rules
             and any(marker in code for marker in _MARKERS)
@@ -297,30 +323,13 @@ def _writes_to_process(tool: str, args: Mapping[str, object]) -> bool:
     return tool in _PROCESS_TOOLS and (args.get("action") in ("write", "submit") or bool(args.get("data")))
 
 
-def _hermes_arguments(command: Command) -> Sequence[str] | None:
-    """What a command passes to Hermes, or None if it starts something else."""
-    name, args = command.name, command.args
-    if name == "hermes" or ("$" in name and "hermes" in name.lower()):
-        return args
-    if name.startswith("python") and "-m" in args[:-1]:
-        module = args.index("-m") + 1
-        if args[module].partition(".")[0] == "hermes_cli":
-            return args[module + 1 :]
-    return None
+def _is_hermes(command: Command) -> bool:
+    """By its name, as a Python module, or through a variable such as `$HERMES_BIN`."""
+    name = command.name
+    return name.partition(".")[0] in ("hermes", "hermes_cli") or ("$" in name and "hermes" in name.lower())
 
 
-def _changes_rules(words: Sequence[str]) -> bool:
-    match words:
-        case ["trust-ladder", verb, *_]:
-            return verb not in _RULES_READ_ONLY
-        case ["plugins", verb, *names]:
-            return verb in _SWITCHES_OFF and "upheld" in names
-        case ["config", "set" | "unset", key, *_]:
-            return bool(_RULE_SETTINGS.fullmatch(key))
-    return list(words[:2]) == ["upheld", "import"]
-
-
-def _subcommand(args: Sequence[str]) -> list[str]:
+def _without_flags(args: Sequence[str]) -> list[str]:
     """Hermes's arguments without their flags. Empty if they ask for help."""
     words: list[str] = []
     rest = iter(args)

@@ -124,7 +124,7 @@ def test_size_limit() -> None:
 @pytest.mark.parametrize("opener", ["( ", "$(", "${x:-", '"$(', "x=(", "sudo ", "eval "])
 def test_nesting_limit(opener: str) -> None:
     script = scan("a; " + opener * 2000 + "b")
-    assert script.commands[0] == Command("a")
+    assert script.commands[0].program == "a"
     assert Gap.NESTING in script.gaps
 
 

@@ -16,6 +16,7 @@ _PATTERN_FIRST = {
     **dict.fromkeys(("awk", "gawk"), "-f -F -v"),
     "sed": "-e --expression -f --file",
     "jq": "-f",
+    "yq": "-o -p",
 }
 _PROSE_FLAGS = "--message --body --title --grep --reason --summary --description --comment --exclude"
 _PROSE_FLAGS_OF = {"git": "-m -S -G", "hg": "-m", "gh": "-b -t", "pytest": "-k"}
@@ -73,7 +74,8 @@ def _path_arguments(name: str, args: tuple[str, ...]) -> list[str]:
     if name in _PATTERN_FIRST:
         parsed = split(args, _PATTERN_FIRST[name])
         pattern_is_first = not parsed.has("-e", "--regexp", "--expression", "-f", "--file", "--files")
-        return parsed.values("-f", "--file") + parsed.operands[pattern_is_first:]
+        globs = parsed.values("--include", "-g", "--glob")
+        return parsed.values("-f", "--file") + globs + parsed.operands[pattern_is_first:]
     code_flags = (_interpreter_flags(name) or ("",))[0]
     text_flags = f"{_PROSE_FLAGS} {_PROSE_FLAGS_OF.get(name, '')} {code_flags}"
     parsed = split(args, text_flags)

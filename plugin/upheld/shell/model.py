@@ -58,6 +58,11 @@ class Command(NamedTuple):
     """The names of the wrappers around it, outermost first."""
     fed_by: tuple[str, ...] = ()
     """The names of the nearest programs before it in its pipeline, at most eight."""
+    then: str = ""
+    """What joins it to the next command: `&&`, `||`, `|`, `&` or `;` (also for a line break).
+
+    Empty for the last command of a script or of a substitution. The last one in a group has the group's.
+    """
 
     @property
     def name(self) -> str:

@@ -5,9 +5,10 @@ The parser is lenient: it notes a mistake and reads on, since Bash runs the line
 
 import re
 from contextlib import suppress
+from itertools import islice
 from typing import Literal
 
-from .model import Redirect
+from .model import MAX_DEPTH, Redirect
 from .progress import Progress, TooDeep
 from .words import ASSIGNMENT, WordReader
 
@@ -43,6 +44,7 @@ class Simple:
         self.stdin: str | None = None
         self.piped_from = piped_from
         self.forked = piped_from is not None
+        self.then = ""
 
 
 Step = Simple | Literal["enter subshell", "leave subshell"]
@@ -53,6 +55,9 @@ def parse(text: str, progress: Progress, depth: int) -> list[Step]:
     steps: list[Step] = []
     with suppress(TooDeep):
         _Parser(text, progress, depth, steps).commands()
+    last = next((step for step in reversed(steps) if isinstance(step, Simple)), None)
+    if last and last.then == ";":
+        last.then = ""
     return steps
 
 
@@ -92,6 +97,8 @@ class _Parser(WordReader):
                 last = self._command(awaited, last if joiner in ("|", "|&") else None)
                 joiner = ""
             elif operator == "\n":
+                if last and not joiner:
+                    self._join(last, ";")
                 self._read_heredocs(in_parentheses)
                 last = last if joiner else None
             elif operator == ")" and in_parentheses:
@@ -102,10 +109,19 @@ class _Parser(WordReader):
             elif last is None or joiner or operator in (")", ";;", ";&", ";;&"):
                 self.malformed()
             else:
+                self._join(last, "|" if operator == "|&" else operator)
                 last.forked |= operator in ("|", "|&", "&")
                 last, joiner = (None, "") if operator in (";", "&") else (last, operator)
         if awaited or joiner or in_parentheses:
             self.malformed()
+
+    def _join(self, last: Simple, operator: str) -> None:
+        """After a group or a keyword, the operator belongs to the latest command that has words."""
+        if not (last.words or last.assignments):
+            latest = (step for step in islice(reversed(self._steps), MAX_DEPTH) if isinstance(step, Simple))
+            last = next(latest, last)
+        if operator != ";" or not last.then:
+            last.then = operator
 
     def _reader(self, text: str) -> "_Parser":
         return _Parser(text, self.progress, self.depth + 1, self._steps)

@@ -81,6 +81,8 @@ class _Scanner:
         if wrapped.script is not None:
             child = _Shell(command.folder, wrapped.wrapper.empty_environment, started_by=started_by)
             after = self.script(wrapped.script, shell if name == "eval" else child, depth + 1)
+            if command.then and not self.commands[-1].then:
+                self.commands[-1] = self.commands[-1]._replace(then=command.then)
         return after if name in _IN_THE_SAME_SHELL else shell
 
 
@@ -99,6 +101,7 @@ def _command(simple: Simple, shell: _Shell, source: Command | None) -> Command:
         stdin=stdin,
         started_by=shell.started_by,
         fed_by=(*source.fed_by[-7:], source.name) if source else (),
+        then=simple.then,
     )
 
 

@@ -5,9 +5,9 @@
 'block'
 """
 
+from ...calls.git import Checkout
 from .action import Action, Place
 from .commands import covers, is_command
-from .git import Checkout
 from .ruleset import Hit, RuleSet, Verdict
 from .validation import validate
 

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from ...calls import Invocation, files, invocations, translate
+from ...calls.files import Touch, text_of
+from ...calls.git import BranchAct, Checkout, branch_acts
 from ...shell import MAX_LENGTH, Gap, expand, scan
-from ..paths import below, is_absolute, tidy
-from . import files
-from .files import Touch, text_of
-from .git import BranchAct, Checkout, branch_acts
-from .invocation import Invocation, invocations, without_prose
+from ..paths import below, covers_path, is_absolute, tidy
 from .regexes import Budget
 
 _MAX_PATH = 1024
@@ -33,8 +32,13 @@ class Place(NamedTuple):
     """The top of the project that the session works in. By default, `cwd`."""
 
 
+def is_under(touch: Touch, glob: str) -> bool:
+    return covers_path(glob, touch.path if is_absolute(glob) else touch.local)
+
+
 class Action:
     def __init__(self, tool: str, args: Mapping[str, object], place: Place | None = None) -> None:
+        tool, args = translate(tool, args)
         self.tool = tool
         self.args = args
         self.place = place = place or Place()
@@ -52,11 +56,11 @@ class Action:
 
     @cached_property
     def commands(self) -> list[Invocation]:
-        found = invocations(scan(self.script).commands) if self.script else []
+        found = list(invocations(self.script)) if self.script else []
         sources = [text_of(self.args, "code")] if self.tool == "execute_code" else []
         for source in sources + [code for ran in found if not ran.remote for code in ran.code]:
             for listed, _, line in re.findall(_STARTS_COMMAND, source[:MAX_LENGTH]):
-                found += invocations(scan(line or listed.replace(",", " ")).commands)
+                found += invocations(line or listed.replace(",", " "))
         return found
 
     @cached_property
@@ -68,7 +72,7 @@ class Action:
         code = [text_of(self.args, "code")] if self.tool == "execute_code" else []
         if not self.commands:
             return [text for text in (self.script, *code) if text]
-        lines = [without_prose(ran) for ran in self.commands]
+        lines = [ran.without_prose() for ran in self.commands]
         joints = [
             " " if ran.command.started_by else " | " if ran.command.fed_by else "\n" for ran in self.commands
         ]

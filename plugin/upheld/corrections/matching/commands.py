@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from ...calls import Invocation, invocations, programs
 from ...shell import Gap, scan
 from ..rule import Match, RuleError
-from . import programs
-from .invocation import Invocation, invocations
 
 # `npx prisma` and `pnpm prisma` are the same act, but `sudo rm` and `rm` are not.
 _INCIDENTAL = frozenset({"npx", "bunx", "bundle", "env", "time"})
@@ -26,7 +25,7 @@ _NOT_A_WORD = r"[^a-z0-9]+"
 def wanted(pattern: str) -> Invocation:
     """The command that a pattern is about. Raises RuleError unless it is one command or pipeline."""
     script = scan(pattern)
-    found = invocations(script.commands)
+    found = invocations(pattern)
     leaders = [each for each in script.commands if not each.started_by and not each.fed_by]
     if len(leaders) != 1 or Gap.SYNTAX in script.gaps or not found[-1].name:
         raise RuleError(f"`{pattern}` is not a single shell command")
@@ -140,7 +139,7 @@ def _is(want: Invocation, ran: Invocation, incidental: frozenset[str]) -> bool:
         if (name, value) not in ran.command.assignments and f"{name}={value}" not in ran.operands:
             return False
     ordered = [word for at, word in enumerate(want.operands) if at not in want.maybe_values]
-    loose = [*(value for _, value in want.values), *(want.operands[at] for at in want.maybe_values)]
+    loose = [*(value for _, value in want.values if value), *(want.operands[at] for at in want.maybe_values)]
     if loose and not _all_among(loose, (*ran.operands, *(value for _, value in ran.values))):
         return False
     if want.name == "*" or want.stem in programs.ANY_ORDER or "." in want.name:

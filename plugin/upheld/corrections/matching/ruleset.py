@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from ...calls import Invocation
+from ...calls.files import Touch
+from ...calls.git import EVERY_BRANCH
 from ..paths import covers_path, is_absolute, may_reach
 from ..rule import WAYS_OUT, Match, Rule
 from . import commands, texts
-from .action import Action
-from .files import Touch
-from .git import EVERY_BRANCH
-from .invocation import Invocation
+from .action import Action, is_under
 from .regexes import OutOfTime
 
 _OUT_OF_TIME = "its regex ran out of time"
@@ -63,11 +63,15 @@ class RuleSet:
         if action.tool in WAYS_OUT:
             return Verdict([], undecided)
         hits = [
-            *self._commands(action, undecided),
+            *self._commands(action),
             *self._branches(action, undecided),
             *self._paths(action),
             *self._arguments(action, undecided),
         ]
+        if self._by_kind and (gap := action.unread):
+            caught = [hit.rule for hit in hits]
+            why = f"the command was not fully read, because {gap}"
+            undecided += [Hit(rule, why) for rule in self.rules if rule.matches and rule not in caught]
         return Verdict(_once(hits), _once(undecided))
 
     @property
@@ -89,16 +93,12 @@ class RuleSet:
                     undecided.append(Hit(rule, _OUT_OF_TIME))
         return Verdict(_once(hits), _once(undecided))
 
-    def _commands(self, action: Action, undecided: list[Hit]) -> Iterator[Hit]:
+    def _commands(self, action: Action) -> Iterator[Hit]:
         for ran in action.commands if self._by_key else ():
             for key in commands.keys(ran):
                 for rule, match in self._by_key.get(key, ()):
                     if _runs(match, ran) and rule.applies(action.folder_of(ran), action.cwd):
                         yield Hit(rule, ran.text(texts.EVIDENCE))
-        for entries in self._by_key.values() if self._by_key and action.unread else ():
-            for rule, match in entries:
-                if match.pattern.removeprefix("* ").partition(" ")[0] in action.script:
-                    undecided.append(Hit(rule, f"the command was not fully read, because {action.unread}"))
 
     def _branches(self, action: Action, undecided: list[Hit]) -> Iterator[Hit]:
         entries = self._by_kind.get("branch", ())
@@ -163,4 +163,4 @@ def _touches(match: Match, touch: Touch, tool: str) -> bool:
     ):
         return False
     is_covered = match.include_shell if touch.ran else texts.is_for(match.tools, tool)
-    return is_covered and not any(touch.is_under(spare) for spare in match.spare)
+    return is_covered and not any(is_under(touch, spare) for spare in match.spare)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from ...calls.files import PATH_ARGUMENTS, Touch, text_of
 from ..rule import Check, Match, Rule
-from .action import Action
-from .files import PATH_ARGUMENTS, Touch, text_of
+from .action import Action, is_under
 from .regexes import regex
 
 EVIDENCE = 1000
@@ -36,7 +36,8 @@ def failures(
         at = find(check.result_must_not_match, output)
         yield from [] if at is None else [f"the output has: {_line(output, at)}"]
     for touch in writes:
-        if (check.path_glob and not touch.is_under(check.path_glob)) or any(map(touch.is_under, check.spare)):
+        is_spared = any(is_under(touch, spare) for spare in check.spare)
+        if is_spared or (check.path_glob and not is_under(touch, check.path_glob)):
             continue
         if not (touch.ran or is_for(check.tools, action.tool)) or not rule.applies(touch.path, action.cwd):
             continue

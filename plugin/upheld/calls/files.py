@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...shell import Change, changes, named_paths, printed, split
-from ..paths import covers_path, is_absolute
+from ..shell import Change, changes, named_paths, printed, split
 from .invocation import Invocation
 from .programs import TAKES_TEXT
 
@@ -29,8 +28,13 @@ _NAMES_ONLY = frozenset(
     {"ls", "stat", "test", "[", "touch", "rm", "chmod", "chown", "cd", "find", "file", "du"}
     | {"mkdir", "git", ""}
 )
+_GIT_READS = ("show", "diff", "blame", "cat-file", "grep")
+_NAMED_STRING = (
+    r"""(?m)(?:^|[;\s])(\w{1,40}) ?= ?(?:(?:pathlib\.)?Path\()?(['"][^'"\n]{1,300}['"])\)?\s*(?:;|$)"""
+)
 _REWRITING_FLAGS = frozenset({"--write", "--fix", "--in-place", "--inplace"})
 _REWRITING_SHORT = {"prettier": "-w", "gofmt": "-w", "goimports": "-w", "yq": "-i", "clang-format": "-i"}
+_MAX_VARIABLES = 16
 _BACKUP = r"backup|^(?:tmp|temp|bak|old)$"
 _PRINTERS = frozenset({"echo", "printf", "cat", "tee", "sed", "perl"})
 _GIT_REWRITES = ("apply", "am", "merge", "pull", "rebase", "cherry-pick", "revert")
@@ -51,9 +55,6 @@ class Touch(NamedTuple):
     local: str = ""
     """`path` without the folders above the project, so that `src/` does not cover all of `~/src/shop`."""
 
-    def is_under(self, glob: str) -> bool:
-        return covers_path(glob, self.path if is_absolute(glob) else self.local)
-
 
 def text_of(args: Mapping[str, object], key: str) -> str:
     value = args.get(key)
@@ -71,8 +72,12 @@ def by_tool(tool: str, args: Mapping[str, object]) -> Iterator[Touch]:
             yield Touch(path, "write", text_of(args, "new_string"), text_of(args, "old_string"))
     elif tool == "execute_code":
         yield from _in_code(text_of(args, "code"))
-    elif tool in ("read_file", "search_files"):
+    elif tool == "read_file":
         yield Touch(path, "read")
+    elif tool == "search_files" and args.get("target") != "files":
+        yield Touch(path, "read")
+        if glob := text_of(args, "file_glob"):
+            yield Touch(f"{path or '.'}/{glob}", "read")
     elif tool != "terminal":
         yield from (Touch(text_of(args, key), "write") for key in _OUTPUT_ARGUMENTS if key in args)
 
@@ -110,9 +115,17 @@ def _certain_changes(ran: Invocation) -> list[Change]:
 
 
 def reads(ran: Invocation) -> Iterator[Touch]:
-    if ran.name not in _NAMES_ONLY and not ran.remote:
+    if ran.remote:
+        return
+    paths = [target for operator, target in ran.command.redirects if operator == "<"]
+    if ran.name == "git" and ran.operands and ran.operands[0] in _GIT_READS:
+        if ran.flags.isdisjoint(("--stat", "--name-only", "--name-status")):
+            named = ran.operands[2 if ran.operands[0] == "grep" else 1 :]
+            paths += [word.rpartition(":")[2] for word in named]  # `HEAD:.env`
+    elif ran.name not in _NAMES_ONLY and ran.role != "launcher":
         written = {change.path for change in changes(ran.command) if change.kind == "write"}
-        yield from (Touch(path, "read", ran=ran) for path in named_paths(ran.command) if path not in written)
+        paths += [path for path in named_paths(ran.command) if path not in written]
+    yield from (Touch(path, "read", ran=ran) for path in paths)
 
 
 def rewrites_tree(ran: Invocation) -> bool:
@@ -158,7 +171,7 @@ def _by_git(ran: Invocation) -> Iterator[Touch]:
     elif verb == "apply" and ran.flags.isdisjoint(("--check", "--stat")):
         yield from _patched(ran.command.stdin or "", "")
     elif verb in ("rm", "mv") and args[0] != verb:  # After a global option, such as `-C`.
-        for change in changes(ran.command._replace(args=args[args.index(verb) :], redirects=())):
+        for change in changes(ran.command._replace(args=ran.subcommand, redirects=())):
             yield Touch(
                 change.path, "write" if change.kind == "write" else "delete", recursive=change.recursive
             )
@@ -206,7 +219,11 @@ def _patched(patch: str, path: str) -> Iterator[Touch]:
 
 
 def _in_code(code: str) -> Iterator[Touch]:
-    """Only paths that are written out in the call that uses them."""
+    """Only paths that are written out, in the call that uses them or in a variable of their own."""
+    for name, literal in dict(re.findall(_NAMED_STRING, code)[:_MAX_VARIABLES]).items():
+        code = code.replace(f"({name},", f"({literal},").replace(f"({name})", f"({literal})")
+        for method in (".write_", ".read_", ".unlink"):
+            code = re.sub(rf"\b{name}(?={re.escape(method)})", f"Path({literal})".replace("\\", "/"), code)
     for act, pattern in _IN_CODE.items():
         for groups in re.findall(pattern, code):
             yield Touch("".join(groups), act, code if act == "write" else "")

@@ -36,6 +36,25 @@ VALUED = _sets(
 )
 """Flags that take a value. After any other flag, the next word may be a value or an operand."""
 
+ATTACHED = _sets({"git commit": "-u -S", "git status": "-u", "git merge, git rebase": "-S"})
+"""Flags whose value, if they have one, is in the same word: `-uno` is not `-u -n -o`."""
+
+ABBREVIATED = _sets(
+    {
+        "git reset": "--hard --soft --mixed --merge --keep",
+        "git commit": "--no-verify --amend --all --allow-empty --no-gpg-sign --no-edit --signoff --dry-run",
+        "git push": "--force --force-with-lease --force-if-includes --follow-tags --no-verify --delete"
+        " --dry-run --mirror --tags --all --prune",
+        "git clean, git checkout, git switch": "--force --dry-run",
+        "git branch, git tag": "--delete --force",
+        "git add": "--all --force --update --dry-run",
+        "git merge, git rebase": "--no-verify --squash --interactive --abort",
+        "rm, cp, chmod, chown": "--recursive --force --no-preserve-root",
+        "sed": "--in-place",
+    }
+)
+"""Long flags of programs that accept any unambiguous start of one, as in `git reset --har`."""
+
 SWITCHES = frozenset(
     {"-v", "-q", "-y", "-g", "-r", "-s", "--silent", "--verbose", "--quiet", "--yes", "--global", "--force"}
     | {"--debug", "--recursive", "--rm", "--json", "--offline"}
@@ -113,6 +132,18 @@ _WORDS = _sets(
         " dd cat curl wget ssh scp rsync psql mysql pytest ansible-playbook dropdb tox nox",
         "many operands": "install add rm remove uninstall delete push restart stop checkout restore",
         "text": "echo printf grep rg ag ack man which type whereis tldr help : test [",
+        "runs alone": "pytest jest vitest mocha rspec phpunit tox nox mypy pyright tsc eslint flake8 make",
+        "also words": "test type help file find install patch service env time watch sort diff tree date id"
+        " top open code go task just kill source export set wait clear host touch head tail cut link less"
+        " more sleep command exec true false stat black biome next serve coverage bundle",
+        "known": "git gh glab hg svn jj hermes npm pnpm yarn bun deno pip pipx uv uvx poetry pdm pipenv conda"
+        " cargo rustc rustup go gem composer dotnet swift mix java javac gcc g++ clang cmake ctest ninja"
+        " bazel ruff isort pylint prettier oxlint rubocop pre-commit playwright cypress turbo nx vite webpack"
+        " prisma alembic manage.py helm aws gcloud az pulumi vercel wrangler sqlite3 redis-cli mongosh"
+        " apt apt-cache brew apk dnf yum pacman dpkg rpm snap systemctl journalctl pgrep pidof ps lsof"
+        " ls cd pushd mkdir ln tee sed awk jq yq wc du df nl tr uniq tar zip unzip gzip fd bat vi vim nano"
+        " realpath readlink basename dirname alias unalias unset read hash info whatis apropos locate"
+        " sudo su doas nohup timeout nice xargs eval",
     }
 )
 ONE_DASH = _WORDS["one dash"]
@@ -123,6 +154,10 @@ MANY_OPERANDS = _WORDS["many operands"]
 """Subcommands that are followed by such a list."""
 TAKES_TEXT = _WORDS["text"]
 """Programs whose arguments are text to print or to look up."""
+RUNS_ALONE = _WORDS["runs alone"]
+"""Programs that are usually started without arguments."""
+ALSO_WORDS = _WORDS["also words"]
+"""Programs whose names are common subcommands too, so that `tool test x` does not start `test`."""
 
 SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "fish", "source", "."})
 INTERPRETERS = SHELLS | {"python", "node", "ruby", "perl", "php", "tsx", "ts-node"}
@@ -136,15 +171,21 @@ LAUNCHERS = {
     "bunx": "",
     "pnpx": "",
     "npm exec": "-p --package",
+    "npm x": "-p --package",
+    "bun x": "",
+    "corepack": "",
+    "uv tool run": "--from --with -p --python",
+    "xvfb-run": "-s --server-args -n --server-num -f -e -p -w",
+    "c8": "-r --reporter",
+    "nyc": "-r --reporter",
     "pnpm exec": "",
     "pnpm dlx": "",
     "yarn exec": "",
     "yarn dlx": "",
     "bundle exec": "",
-    "hatch run": "",
+    "hatch run": "-e",
     "rye run": "",
     "pixi run": "-e",
-    "dotenv": "-e -f",
     "cross-env": "",
     "parallel": "-j",
 }
@@ -157,4 +198,11 @@ REMOTE = {
 }
 """The same, for those that first name a host or a container."""
 
-STARTS_OTHERS = INTERPRETERS | {"kubectl", "oc", "bun"} | {key.split()[0] for key in (*LAUNCHERS, *REMOTE)}
+STARTS_OTHERS = frozenset({"kubectl", "oc", "coverage"} | {key.split()[0] for key in (*LAUNCHERS, *REMOTE)})
+
+_KNOWN = INTERPRETERS.union(STARTS_OTHERS, SAME_PROGRAM, *_WORDS.values())
+
+
+def is_known(name: str) -> bool:
+    """Whether this is a well-known program. One that is not may be a wrapper around one that is."""
+    return name in _KNOWN or name.rstrip("0123456789.") in ("python", "pip")

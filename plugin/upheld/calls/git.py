@@ -31,6 +31,8 @@ def branch_acts(
     switched: dict[str | None, Checkout | None] = {}
     acts = []
     for each in ran:
+        if each.name in ("gh", "glab") and each.operands[1:2] == ("checkout",):
+            switched[each.folder] = None
         if each.name != "git" or not each.operands or each.is_rehearsal:
             continue
 
@@ -39,21 +41,30 @@ def branch_acts(
                 return switched.get(each.folder)
             return checkout(each.folder)
 
-        if each.operands[0] in ("switch", "checkout"):
-            if (branch := _switches_to(each)) is not None:
-                switched[each.folder] = None if branch == "-" or "$" in branch else Checkout(branch, branch)
-        else:
-            acts += [BranchAct(act, branch, each) for act, branch in _acts(each, current)]
+        acts += [BranchAct(act, branch, each) for act, branch in _acts(each, current)]
+        if (branch := _branch_after(each)) is not None:
+            switched[each.folder] = None if branch == "-" or "$" in branch else Checkout(branch, branch)
     return acts
+
+
+def _branch_after(ran: Invocation) -> str | None:
+    """The branch that a command leaves checked out. None if it stays on the same one."""
+    match ran.operands:
+        case ["switch" | "checkout", *_]:
+            return _switches_to(ran)
+        case ["branch", name] if not ran.flags.isdisjoint(("-m", "-M", "--move")):
+            return name
+        case ["rebase", _, name] if "--onto" not in ran.flags:
+            return name
+    return None
 
 
 def _switches_to(ran: Invocation) -> str | None:
     creating = (
         ("-b", "-B", "--orphan") if ran.operands[0] == "checkout" else ("-c", "-C", "--create", "--orphan")
     )
-    own = ran.command.args[ran.command.args.index(ran.operands[0]) :]
     for flag, value in ran.values:
-        if flag in creating and any(arg.endswith(value) for arg in own):
+        if flag in creating and any(arg.endswith(value) for arg in ran.subcommand):
             return value
     if "--detach" in ran.flags:
         return ""
