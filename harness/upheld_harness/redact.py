@@ -11,11 +11,11 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from upheld.masking import KEY_SHAPES
+from upheld.masking import mask_secrets
 
 # Where a path can begin: not inside a longer one or after a label, but after a line break escaped in JSON.
 _PATH_START = r"(?:(?<![\w.])(?<!<sandbox>)|(?<=\\[nt]))"
-_SHAPES = KEY_SHAPES + [
+_SHAPES = [
     (re.compile(shape), label)
     for shape, label in (
         (r"[\w.+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b", "<email>"),
@@ -48,13 +48,12 @@ class Redactor:
             names[rf'(?<=": "){re.escape(getpass.getuser())}(?=")'] = "<user>"
         # Longest first, so that a folder is replaced before the one that holds it; and the host last,
         # because it can be part of an address.
-        self._rules = [*_longest_first(exact), *_longest_first(local), *_SHAPES, *_longest_first(names)]
+        self._before_keys = [*_longest_first(exact), *_longest_first(local)]
+        self._after_keys = [*_SHAPES, *_longest_first(names)]
 
     def text(self, text: str) -> str:
         text = text.encode(errors="replace").decode()  # A lone surrogate could not be written.
-        for pattern, label in self._rules:
-            text = pattern.sub(label, text)
-        return text
+        return _replaced(self._after_keys, mask_secrets(_replaced(self._before_keys, text)))
 
     def data(self, value: JsonValue) -> JsonValue:
         """Every string inside a JSON value, apart from the names of its fields."""
@@ -65,6 +64,12 @@ class Redactor:
         if isinstance(value, dict):
             return {key: self.data(item) for key, item in value.items()}
         return value
+
+
+def _replaced(rules: list[tuple[re.Pattern[str], str]], text: str) -> str:
+    for pattern, label in rules:
+        text = pattern.sub(label, text)
+    return text
 
 
 def _longest_first(labels: Mapping[str, str]) -> list[tuple[re.Pattern[str], str]]:

@@ -1,34 +1,43 @@
-"""Recognising keys and passwords in text, so that they are not stored."""
+"""The one list of what keys and passwords look like, so that the plugin and the harness store none."""
 
 import re
 from collections.abc import Callable
 from functools import cache
 
-KEY_SHAPES = [
-    (re.compile(shape), label)
-    for shape, label in (
-        (r"-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*(?:-----END [A-Z ]*-----)?", "<key>"),
-        (r"(?<=://)[^\s/@:]{1,100}:[^\s/@]{1,200}@", "<key>@"),
-        (r"(?<![A-Za-z0-9])(?:sk|gsk|xai|hf|gh[pousr]|github_pat|xox[abp])[-_][\w*-]{16,}", "<key>"),
-        (r"\b(?:AKIA[0-9A-Z]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)", "<key>"),
-        (r"(?i)(?<=\bbearer )[\w.~+/=-]{16,}", "<key>"),
-    )
-]
+# Each pattern matches the secret itself, or has it in the group `value`. They are applied in this order.
+_SHAPES = (
+    # Private keys, whole or cut off.
+    r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----[\s\S]*?(?:-----END [A-Z ]*-----|\Z)",
+    # Keys that start with their issuer's mark.
+    r"(?<![A-Za-z0-9])(?:glpat-|npm_|pypi-|[rp]k_live_|whsec_|xapp-|xox[a-z]-|ya29\.|SG\.|dop_v1_)[\w.-]{16,}",
+    r"(?<![A-Za-z0-9])(?:sk|gsk|xai|hf|gh[pousr]|github_pat|xox[abp])[-_][\w*-]{16,}",
+    r"\b(?:A[KS]IA[0-9A-Z]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)|(?<!\d)\d{8,10}:[\w-]{35}",
+    # HTTP headers.
+    r"(?<=\bBasic )(?=[a-zA-Z]{0,60}[\d=])[A-Za-z0-9+/=]{12,}|(?i:(?<=\bbearer )[\w.~+/=-]{16,})",
+    # URLs and connection strings: webhooks, `user:password@`, and signatures.
+    r"(?<=hooks\.slack\.com/services/)[\w/]+|(?<=/api/webhooks/)[\w/-]+",
+    r"(?<=://:)[^\s/@]{1,200}(?=@)|(?<=://)[^\s/@:]{1,100}:[^\s/@]{1,200}(?=@)",
+    r"""(?i)(?:AccountKey|[?&;](?:X-Amz-|X-Goog-)?Sig(?:nature)?|X-Amz-Signature)=(?P<value>[^\s&;"']+)""",
+    # XML, as in `<password>x</password>`.
+    r"(?i)<(?:password|passphrase|secret|token|api_?key)>(?P<value>[^<\n]{1,200})</",
+    # Programs that take a password after a short flag.
+    r"""\b(?:mysql\w{0,8}|mariadb) [^\n|;&]{0,200}?(?<= )-p(?P<value>'[^'\n]+'|"[^"\n]+"|\S+)""",
+    r"""\b(?:(?:sshpass|(?:docker|podman|az|oc|registry) login)(?: [^\n|;&]{0,200}?)?? -p ?"""
+    r"""|redis-cli(?: [^\n|;&]{0,200}?)?? -a )(?P<value>'[^'\n]+'|"[^"\n]+"|\S+)""",
+    r"""\bcurl [^\n|;&]{0,300}?(?<= )(?:-u ?|--user[ =])['"]?[^\s:]{1,100}:(?P<value>[^\s'"]+)""",
+)
 
 _CREDENTIAL = (
     r"(?:pass(?:word|wd|phrase|code)|secret|token|credentials?|(?:api|access|private|secret)[ _-]?key)"
 )
 _VALUE = r"""(?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|[^\s"'`]*[^\s"'`.,;:?)])"""
 # Most text has no label, no URL and no word as long as a key. The rest is compiled only for text that has.
-_CUE = re.compile(r"pass|pwd|secret|token|credential|key|bearer |basic |://|hooks|[\w.*-]{19}")
+_CUE = re.compile(
+    r"pass|pwd|secret|token|credential|key|bearer |basic |://|hooks|sig=|signature=|mysql|mariadb|login|curl "
+    r"|redis-cli|[\w.*-]{19}"
+)
 _compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
 
-_MORE_KEYS = (
-    r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----[\s\S]*?(?:-----END [A-Z ]*-----|\Z)"
-    r"|(?<![A-Za-z0-9])(?:glpat-|npm_|pypi-|[rp]k_live_|whsec_|xapp-|xox[a-z]-|ya29\.|SG\.|dop_v1_)[\w.-]{16,}"
-    r"|\bASIA[0-9A-Z]{16}|(?<!\d)\d{8,10}:[\w-]{35}|(?<=\bBasic )(?=[a-zA-Z]{0,60}[\d=])[A-Za-z0-9+/=]{12,}"
-    r"|(?<=hooks\.slack\.com/services/)[\w/]+|(?<=/api/webhooks/)[\w/-]+|(?<=://:)[^\s/@]{1,200}(?=@)"
-)
 _ASSIGNED = rf"""(?i)(?:(?:{_CREDENTIAL}|_key|_pass|\bpwd)["']? ?[:=] {{0,3}}|--{_CREDENTIAL} ){_VALUE}"""
 _STATED = rf"(?i){_CREDENTIAL} (?:(?:\S{{1,40}} ){{0,5}}?(?:is|was) (?:now )?)?{_VALUE}"
 # "The password is swordfish": one word that ends its clause. A passphrase may have several.
@@ -38,6 +47,11 @@ _STATED_IN_WORDS = (
     r" (?:is|was|(?:(?:is|was|has been) )?(?:(?:re)?set|changed) to)(?: now| still| just)?) \*{0,2}"
     r"(?P<value>[^\W\d_][\w-]{3,60}(?(phrase)(?: [^\W\d_]{2,20}){0,7}?))"
     r"(?=\*{0,2}(?:[.,;!)]*(?:\n|$)|[.,;!)]+\s| \(| [-–—|] | (?:and|but|for|until|now)\b))"
+)
+# "The password swordfish was refused."
+_TRIED = (
+    r"(?i)\bpass(?:word|phrase|code) (?P<value>\S{4,200}) (?:(?:was|is|got) (?:not )?"
+    r"(?:refused|rejected|denied|accepted|wrong|incorrect|invalid)|(?:did|does)(?: not|n't) work)"
 )
 # What is said of a password, and is hardly ever chosen as one.
 _DESCRIBING_WORDS = (
@@ -72,9 +86,9 @@ def mask_secrets(text: str, *, answering: str = "") -> str:
     """
     text = text.encode(errors="replace").decode()
     if may_hold_secret(text):
-        text = _compiled(_MORE_KEYS).sub("<key>", text)
-        for pattern, label in KEY_SHAPES:
-            text = pattern.sub(label, text)
+        for shape in _SHAPES:
+            text = _compiled(shape).sub(_masked, text)
+        text = _compiled(_TRIED).sub(_masked_unless_a_description, text)
         text = _compiled(_ASSIGNED).sub(_masked, text)
         text = _compiled(_STATED).sub(_masked_unless_a_word, text)
         text = _compiled(_STATED_IN_WORDS).sub(_masked_unless_a_description, text)
@@ -86,7 +100,8 @@ def mask_secrets(text: str, *, answering: str = "") -> str:
 
 
 def _masked(found: re.Match[str]) -> str:
-    return found.string[found.start() : found.start("value")] + "<key>"
+    start, end = found.span("value" if "value" in found.re.groupindex else 0)
+    return f"{found.string[found.start() : start]}<key>{found.string[end : found.end()]}"
 
 
 def _masked_unless_a_word(found: re.Match[str]) -> str:

@@ -122,6 +122,9 @@ def test_a_worker_is_refused_at_once_and_its_ask_is_marked(host, monkeypatch):
     for _ in range(2):
         host.call("kanban_block", reason="May I ship?")
     assert [block["reason"] for block in host.blocks] == ["approval-required: May I ship?", "May I ship?"]
+    [catch] = host.cli("trust-ladder", "log", "1", "--json").json()
+    assert (catch["profile"], catch["board"], catch["task_id"]) == ("default", "default", "t_1")
+    assert catch["session"]
     assert host.cli("trust-ladder", "remove", "r1").code == 2
 
 

@@ -103,6 +103,7 @@ def task_line(task: Task) -> str:
 def event_line(event: Mapping[str, Any]) -> str:
     parts = [event.get(key) for key in ("rule", "task", "tasks", "rung", "tool", "exit_code", "evidence")]
     shown = " ".join(str(part) for part in parts if part not in (None, ""))
+    shown += f" (card {event['task_id']})" if event.get("task_id") else ""
     return one_line(f"{event['ts'][:19].replace('T', ' ')} {event['type']} {shown}")
 
 

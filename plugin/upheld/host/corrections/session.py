@@ -230,8 +230,12 @@ class Session:
 
     def _log(self, kind: str, **fields: Any) -> None:
         """A full disk must not let a blocked call through."""
+        if card := worker_task():
+            from ..claims.card import worker_board
+
+            fields |= {"board": worker_board(), "task_id": card}
         try:
-            self.store.ledger.record(kind, session=self.id, **fields)
+            self.store.ledger.record(kind, session=self.id, profile=self.hermes.profile(), **fields)
         except StoreError:
             logger.exception("upheld: the ledger could not be written")
 
