@@ -19,6 +19,7 @@ KINDS = {
     "host.rulings.harvest:_DECLINED_FORMAT": ["boards/*/declined.json"],
     "host.profiles:_LAST_RUN_FORMAT": ["profiles/*.json"],
     "corrections.rulebook:FORMAT": ["corrections/*/rules.json", "corrections/*/rules.last-good.json"],
+    "corrections.approvals:FORMAT": ["corrections/*/approvals/*/*.json"],
     "corrections.tasks:FORMAT": ["corrections/*/tasks.json"],
     "corrections.ledger:FORMAT": _journal("corrections/*/ledger"),
     "corrections.trust_ladder:_PROGRESS_FORMAT": ["corrections/*/imported.json"],

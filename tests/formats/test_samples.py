@@ -16,6 +16,7 @@ from upheld.clients import history
 from upheld.clients.doctor import examine
 from upheld.clients.library import Library
 from upheld.clients.sessions import Sessions
+from upheld.corrections.approvals import Approvals
 from upheld.corrections.rule import stored
 from upheld.corrections.store import Store
 from upheld.corrections.trust_ladder import import_profile
@@ -79,6 +80,11 @@ def profiles(store):
 
 
 def corrections(store):
+    calls = Approvals(store / "corrections/default", "default", "t_1").calls()
+    assert [(each.text, each.state) for each in calls] == [
+        ("make ship", "approved"),
+        ("make wipe", "refused"),
+    ]
     profile = Store(store, "default")
     book, entries = profile.rulebook.read(), raw(profile.folder / "rules.json")["rules"]
     assert [rule.rung for rule in book.rules] == ["guard", "check", "review", "reminder"]

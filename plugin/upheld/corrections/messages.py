@@ -44,9 +44,8 @@ def needs_approval(hits: Sequence[Hit]) -> str:
 
 def nobody_to_approve(hits: Sequence[Hit], tool: str, *, has_card: bool) -> str:
     way = (
-        f'Ask through the board: call kanban_block with a reason that starts "{APPROVAL_PREFIX}" and gives'
-        " the exact"
-        " call, so that the person can make it."
+        f'Ask through the board: call kanban_block with a reason that starts "{APPROVAL_PREFIX}" and says'
+        " why the call is needed. The person is shown the exact call, and can approve it for this card."
         if has_card
         else "Tell whoever delegated this work which call needs approval."
     )

@@ -44,3 +44,8 @@ def last_run(hermes: Hermes, profile: str) -> Document:
 def note_run(hermes: Hermes) -> None:
     with last_run(hermes, hermes.profile()).edit() as stored:
         stored["at"] = now()
+
+
+def rule_folders(hermes: Hermes) -> dict[str, Path]:
+    """Where each profile keeps its rules and what they have done. Those of deleted profiles are left out."""
+    return {name: hermes.store() / "corrections" / file_name(name) for name in profiles(hermes)}

@@ -2,6 +2,7 @@
 
 from .blocks import Blocked, Card, History, Reply, read_history, shown_history
 from .boards import BOARD_NAME, board_at, board_database, board_exists, board_names
+from .comments import is_our_comment, our_comment
 from .database import ChangedWhileRead, DatabaseError, read_only
 
 __all__ = [
@@ -16,6 +17,8 @@ __all__ = [
     "board_database",
     "board_exists",
     "board_names",
+    "is_our_comment",
+    "our_comment",
     "read_history",
     "read_only",
     "shown_history",

@@ -23,12 +23,31 @@ def describe_upheld(parser: argparse.ArgumentParser) -> None:
     importing = commands.add_parser("import", help=summary, description=summary)
     importing.add_argument("--dry-run", action="store_true", help="say what would be carried; write nothing")
     importing.add_argument("--json", action="store_true", help="print the outcomes as JSON")
+    approve = _decision(
+        commands, "approve", "Allow a call that a review rule refused, once, and release the card."
+    )
+    approve.add_argument("--all", action="store_true", help="allow each of the calls that the card waits on")
+    refuse = _decision(commands, "refuse", "Refuse a call that waits for approval, and release the card.")
+    refuse.add_argument("reason", metavar="REASON", help="why not; the card's next worker is told")
+
+
+def _decision(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
+    parser.add_argument("task", metavar="TASK", help="the card's id, or the start of it")
+    parser.add_argument(
+        "--call", action="append", default=[], metavar="ID", help="which call, if several wait; repeatable"
+    )
+    parser.add_argument("--board", help="the Kanban board (default: all)")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    return parser
 
 
 def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
     def command(args: argparse.Namespace) -> None:
-        from . import doctor, importing
+        from . import approving, doctor, importing
 
+        if args.upheld_command in ("approve", "refuse"):
+            raise SystemExit(approving.run(hermes, args))
         if args.upheld_command == "doctor":
             raise SystemExit(doctor.run(hermes, jobs, as_json=args.json))
         if is_unattended():
@@ -37,17 +56,19 @@ def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
         raise SystemExit(importing.run(hermes, dry_run=args.dry_run, as_json=args.json))
 
     def slash(raw_args: str = "") -> str:
-        from . import doctor, importing
+        from . import approving, doctor, importing
 
         match raw_args.lower().split():
+            case ["approve" | "refuse", *_]:
+                return approving.slash(hermes, raw_args)
             case ["doctor"]:
                 return printable(doctor.report(doctor.findings(hermes, jobs)))
             case ["import", *flags] if flags in ([], ["--dry-run"]):
                 if is_unattended():
                     return _NOT_FOR_WORKERS
                 return importing.report(*importing.carry(hermes, dry_run=bool(flags)), dry_run=bool(flags))
-        return "Usage: /upheld doctor | import [--dry-run]"
+        return "Usage: /upheld doctor | import [--dry-run] | approve TASK | refuse TASK REASON"
 
-    about = "Check that Upheld is working, or switch to it"
+    about = "Check on Upheld, approve a worker's call, or switch to it"
     ctx.register_cli_command("upheld", about, describe_upheld, command)
-    ctx.register_command("upheld", slash, about, "doctor|import")
+    ctx.register_command("upheld", slash, about, "doctor|import|approve|refuse")

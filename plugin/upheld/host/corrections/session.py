@@ -74,6 +74,10 @@ class Session:
         if settings.inject_rules:
             here = [rule for rule in self.rules(book).rules if rule.applies(cwd)]
             parts.append(messages.standing_rules(here, settings.max_injected_rules))
+        if worker_task() and (self.store.folder / "approvals").exists():
+            from .approving import decisions
+
+            parts.append(decisions(self.hermes, self.store))
         if not turn.is_subagent and (tasks := self._open_tasks()):
             parts.append(messages.open_tasks(tasks))
         return "\n\n".join(filter(None, parts))
@@ -93,9 +97,7 @@ class Session:
                 self.tell(f"Rule {rule.id} blocked `{snippet(evidence)}`: {one_line(rule.text, 100)}")
             return Stop(messages.blocked(guards, call.tool))
         if hits and is_unattended():
-            self._record("review_unattended", hits, call.tool)
-            self._awaits_approval(True)
-            return Stop(messages.nobody_to_approve(hits, call.tool, has_card=bool(worker_task())))
+            return self._without_a_person(action, hits)
         if hits:
             self._record("review", hits, call.tool)
             from ...corrections.trust_ladder import approval_key, their_folder
@@ -103,6 +105,22 @@ class Session:
             key = approval_key(self.store, their_folder(self.hermes.home()), [hit.rule.id for hit in hits])
             return Stop(messages.needs_approval(hits), key)
         return None
+
+    def _without_a_person(self, action: Action, hits: Sequence[Hit]) -> Stop | None:
+        """A review rule in a worker: the call runs only if the person has approved it on this card."""
+        from . import approving
+
+        held = approving.attempt(self.hermes, self.store, action, hits)
+        if held and held.state == "used":
+            self._record("approval_used", hits, action.tool)
+            self._awaits_approval(False)
+            return None
+        self._record("review_unattended", hits, action.tool)
+        if held and held.state == "refused":
+            return Stop(approving.decision(held))
+        self._awaits_approval(True)
+        refusal = messages.nobody_to_approve(hits, action.tool, has_card=bool(worker_task()))
+        return Stop(f"{refusal}\n{approving.decisions(self.hermes, self.store, in_full=True)}".rstrip())
 
     def after(self, call: Call, result: object) -> None:
         if call.tool == "kanban_block" and leading_json(result).get("ok"):

@@ -1,54 +1,20 @@
 """Open questions across boards."""
 
 import time
-from collections.abc import Callable
-from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache, partial
 from typing import Any, NamedTuple
 
-from ...kanban import DatabaseError, History, read_history
-from ...rulings import Board, Ruling, RulingError
-from ...rulings.inbox import OpenQuestion, grouped, is_question, open_questions
+from ...rulings import Ruling, RulingError
+from ...rulings.inbox import OpenQuestion, grouped, is_question
 from ...rulings.messages import ruling_line
 from ...rulings.records import Rulings
 from ...storage import ChainState, StoreError, timestamp
 from ...text import one_line
-from ..clients.binding import card_client
+from .. import approvals
 from ..hermes import Hermes
-from .boards import board_databases, open_board
+from .board_views import BoardView, read_boards
 
-
-class BoardView(NamedTuple):
-    board: Board
-    history: History
-    questions: list[OpenQuestion]
-    client_of: Callable[[str], str | None]
-    """By the card's id."""
-
-
-def read_boards(hermes: Hermes, only: str | None) -> tuple[list[BoardView], list[str]]:
-    """Each board that can be read, and a line for everything that could not."""
-    views, problems = [], []
-    for name, database in board_databases(hermes, only).items():
-        try:
-            history = read_history(database)
-        except DatabaseError as error:
-            problems.append(str(error))
-            continue
-        board = open_board(hermes, name)
-        cards, errors = board.vetoes.everywhere()
-        problems += [*map(str, errors), *(f"{database}: {damage}" for damage in history.damage)]
-        client_of = cache(partial(_client_of, hermes, history))
-        questions = open_questions(history, [veto for card in cards for veto in card])
-        questions = [replace(each, client=client_of(each.card.id)) for each in questions]
-        views.append(BoardView(board, history, questions, client_of))
-    return views, problems
-
-
-def _client_of(hermes: Hermes, history: History, task_id: str) -> str | None:
-    card = history.cards.get(task_id)
-    return card_client(hermes, workspace=card.workspace_path, tenant=card.tenant) if card else None
+__all__ = ["BoardView", "Inbox", "describe_group", "read_boards", "read_inbox"]
 
 
 class Inbox(NamedTuple):
@@ -56,9 +22,25 @@ class Inbox(NamedTuple):
     """One for each question, with every card that waits on it. Oldest first."""
     other_blocks: int
     problems: list[str]
+    approvals: list[dict[str, Any]]
 
-    def text(self) -> str:
+    def entries(self) -> list[dict[str, Any]]:
+        """For `--json`. An approval also has a group's fields, so that one reader serves for both."""
+        card_fields = ("task_id", "title", "status", "question", "asked_at")
+        as_groups = [
+            {**row, "client": None, "related": [], "cards": [{name: row[name] for name in card_fields}]}
+            for row in self.approvals
+        ]
+        return [*self.groups, *as_groups]
+
+    def text(self, *, in_chat: bool = False) -> str:
+        ruling, upheld = ("/ruling", "/upheld") if in_chat else ("hermes precedent", "hermes upheld")
         parts = [_group_text(group) for group in self.groups] or ["No open questions."]
+        if self.groups:
+            parts.append(f'Answer with: {ruling} answer TASK "text" (or --use P-1)')
+        parts += map(_approval_text, self.approvals)
+        if self.approvals:
+            parts.append(f'Allow a call once: {upheld} approve TASK. Or: {upheld} refuse TASK "reason"')
         if self.other_blocks:
             parts.append(f"Blocked for a review or another cause, and not listed: {self.other_blocks}.")
         return "\n\n".join(parts)
@@ -66,7 +48,9 @@ class Inbox(NamedTuple):
 
 def read_inbox(hermes: Hermes, only: str | None) -> Inbox:
     views, problems = read_boards(hermes, only)
-    groups = []
+    groups: list[dict[str, Any]] = []
+    calls: list[dict[str, Any]] = []
+    others = 0
     for view in views:
         try:
             rulings = view.board.log.read()
@@ -76,8 +60,16 @@ def read_inbox(hermes: Hermes, only: str | None) -> Inbox:
         groups += [
             describe_group(view.board.name, questions, rulings) for questions in grouped(view.questions)
         ]
-    others = sum(not is_question(block) for view in views for block in view.history.waiting())
-    return Inbox(sorted(groups, key=lambda group: group["asked_at"]), others, problems)
+        waiting = {row["task_id"]: row for row in approvals.waiting_on(hermes, view, problems)}
+        calls += waiting.values()
+        others += sum(
+            not is_question(each) and each.task_id not in waiting for each in view.history.waiting()
+        )
+    return Inbox(_oldest_first(groups), others, problems, _oldest_first(calls))
+
+
+def _oldest_first(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(entries, key=lambda entry: entry["asked_at"])
 
 
 def describe_group(board: str, questions: list[OpenQuestion], rulings: Rulings) -> dict[str, Any]:
@@ -102,6 +94,7 @@ def describe_group(board: str, questions: list[OpenQuestion], rulings: Rulings) 
     related = [*rulings.within(client).matcher.match(text).related]
     related += [] if client else rulings.related_of_clients(text)
     return {
+        "kind": "question",
         "board": board,
         "client": client,
         "question": text,
@@ -121,6 +114,20 @@ def _group_text(group: dict[str, Any]) -> str:
         facts += ["Hermes released it from triage without an answer"] * card["passed_over"]
         lines.append(f"  {card['task_id']} ({', '.join(facts)}): {one_line(card['title'], 80)}")
     lines += [f"  related {ruling_line(Ruling(**ruling), 120)}" for ruling in group["related"]]
+    return "\n".join(lines)
+
+
+def _approval_text(row: dict[str, Any]) -> str:
+    lines = [
+        f"[{row['board']}] {row['task_id']} ({row['status']}) needs approval: {one_line(row['title'], 80)}"
+    ]
+    for call in row["calls"]:
+        lines += approvals.call_lines(call, with_id=len(row["calls"]) > 1)
+        lines += [f"    stopped by {rule['id']}: {one_line(rule['text'], 200)}" for rule in call["rules"]]
+        if call["state"] != "asked":
+            lines.append(f"    already {call['state']}; decide again to release the card")
+    if row["question"]:
+        lines.append(f"  The worker says: {one_line(row['question'], 500)}")
     return "\n".join(lines)
 
 

@@ -63,8 +63,7 @@ def _print(args: Namespace, value: object, text: str) -> None:
 
 def _inbox(hermes: Hermes, args: Namespace) -> None:
     inbox = read_inbox(hermes, args.board)
-    hint = '\n\nAnswer with: hermes precedent answer TASK "text" (or --use P-1)' if inbox.groups else ""
-    _print(args, inbox.groups, inbox.text() + hint)
+    _print(args, inbox.entries(), inbox.text())
     for problem in inbox.problems:
         _warn(problem)
 

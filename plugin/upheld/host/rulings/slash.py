@@ -1,4 +1,4 @@
-"""The slash commands. Their arguments are prose, so they are never split as a shell would split them."""
+"""`/ruling` and `/rulings`."""
 
 import json
 import re
@@ -16,6 +16,7 @@ from . import actions, amending, harvest
 from .answer import Request, answer
 from .boards import open_board
 from .inbox import read_inbox
+from .slash_flags import first_word, last_flags, unquoted
 
 _RULING_USAGE = """\
 Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace] [--client ID]
@@ -50,7 +51,7 @@ def rulings_command(hermes: Hermes, text: str) -> str:
 
 
 def _reply(verbs: dict[str, Verb], hermes: Hermes, text: str, usage: str) -> str:
-    verb, rest = _first_word(text)
+    verb, rest = first_word(text)
     command = verbs.get(verb.lower())
     try:
         return printable((command and command(hermes, rest)) or usage)
@@ -58,32 +59,8 @@ def _reply(verbs: dict[str, Verb], hermes: Hermes, text: str, usage: str) -> str
         return printable(f"Error: {error}")
 
 
-def _first_word(text: str) -> tuple[str, str]:
-    first, rest, *_ = [*text.split(None, 1), "", ""]
-    return first, rest.strip()
-
-
-def _last_flags(
-    text: str, valued: tuple[str, ...] = (), switches: tuple[str, ...] = ()
-) -> tuple[str, dict[str, str]]:
-    """The prose, and the known flags at its end. Any other `--word` is part of the prose."""
-    with_value = re.compile(rf"(?:^|\s)--({'|'.join(('board', *valued))})(?:=|\s+)(\S+)$")
-    switch = re.compile(rf"(?:^|\s)--({'|'.join(switches) or '(?!)'})()$")
-    flags = {}
-    while flag := switch.search(text) or with_value.search(text):
-        flags[flag[1]] = flag[2]
-        text = text[: flag.start()].rstrip()
-    return text, flags
-
-
-def _unquoted(text: str) -> str:
-    """Quotation marks let a text end in something that looks like a flag."""
-    text = text.strip()
-    return text[1:-1] if re.fullmatch('"[^"]+"|“[^“”]+”', text) else text
-
-
 def _add(hermes: Hermes, text: str) -> str | None:
-    text, flags = _last_flags(text, ("expires", "client"), ("replace",))
+    text, flags = last_flags(text, ("expires", "client"), ("replace",))
     keys = _KEYS.search(text)
     question, arrow, ruling = text[: keys.start() if keys else None].partition("=>")
     if not arrow:
@@ -93,8 +70,8 @@ def _add(hermes: Hermes, text: str) -> str | None:
     twins = actions.same_question(board, question, client)
     id = actions.add(
         board,
-        _unquoted(question),
-        _unquoted(ruling),
+        unquoted(question),
+        unquoted(ruling),
         author,
         expires=flags.get("expires"),
         keys=keys[1] if keys else "",
@@ -108,13 +85,13 @@ def _add(hermes: Hermes, text: str) -> str | None:
 
 
 def _answer(hermes: Hermes, text: str) -> str | None:
-    text, flags = _last_flags(text, ("use", "expires", "client"), ("once", "all", "replace", "general"))
-    task_id, said = _first_word(text)
+    text, flags = last_flags(text, ("use", "expires", "client"), ("once", "all", "replace", "general"))
+    task_id, said = first_word(text)
     if not task_id:
         return None
     request = Request(
         task_id,
-        _unquoted(said) or None,
+        unquoted(said) or None,
         use=flags.get("use"),
         once="once" in flags,
         release_all="all" in flags,
@@ -128,8 +105,8 @@ def _answer(hermes: Hermes, text: str) -> str | None:
 
 
 def _retire(hermes: Hermes, text: str) -> str | None:
-    text, flags = _last_flags(text, ("replaced-by",))
-    id, reason = _first_word(text)
+    text, flags = last_flags(text, ("replaced-by",))
+    id, reason = first_word(text)
     if not reason:
         return None
     board = open_board(hermes, flags.get("board"))
@@ -139,12 +116,12 @@ def _retire(hermes: Hermes, text: str) -> str | None:
 
 
 def _amend(verb: str, hermes: Hermes, text: str) -> str | None:
-    text, flags = _last_flags(text, switches=("yes",) if verb == "erase" else ())
-    typed, rest = _first_word(text)
+    text, flags = last_flags(text, switches=("yes",) if verb == "erase" else ())
+    typed, rest = first_word(text)
     if not typed:
         return None
     board, id = open_board(hermes, flags.get("board")), actions.ruling_id(typed)
-    match verb, _unquoted(rest):
+    match verb, unquoted(rest):
         case "wordings", "":
             return amending.wordings_text(board, id)
         case "restore", _:
@@ -165,7 +142,7 @@ def _amend(verb: str, hermes: Hermes, text: str) -> str | None:
 
 
 def _harvest(hermes: Hermes, text: str) -> str:
-    text, flags = _last_flags(text)
+    text, flags = last_flags(text)
     offers, problems = harvest.offers(hermes, flags.get("board"), with_declined=bool(text))
     if text:
         return "\n".join(harvest.accept(offers, text.split(), actions.person("slash")))
@@ -174,16 +151,15 @@ def _harvest(hermes: Hermes, text: str) -> str:
 
 
 def _inbox(hermes: Hermes, text: str) -> str | None:
-    text, flags = _last_flags(text)
+    text, flags = last_flags(text)
     if text:
         return None
     inbox = read_inbox(hermes, flags.get("board"))
-    hint = ["Answer with: /ruling answer TASK TEXT (or --use P-1)"] if inbox.groups else []
-    return "\n\n".join([inbox.text(), *inbox.problems, *hint])
+    return "\n\n".join([inbox.text(in_chat=True), *inbox.problems])
 
 
 def _list(hermes: Hermes, text: str) -> str | None:
-    text, flags = _last_flags(text, switches=("all", "json"))
+    text, flags = last_flags(text, switches=("all", "json"))
     if text:
         return None
     if "json" in flags:
@@ -208,24 +184,24 @@ def _list_json(hermes: Hermes, name: str | None) -> str:
 
 
 def _status(hermes: Hermes, text: str) -> str | None:
-    text, flags = _last_flags(text)
+    text, flags = last_flags(text)
     return None if text else status(open_board(hermes, flags.get("board")))
 
 
 def _search(hermes: Hermes, text: str) -> str:
-    words, flags = _last_flags(text, switches=("all",))
+    words, flags = last_flags(text, switches=("all",))
     records = actions.search(open_board(hermes, flags.get("board")), words, with_retired="all" in flags)
     return "\n".join(map(actions.record_line, records)) or "No ruling matches."
 
 
 def _test(hermes: Hermes, text: str) -> str:
-    question, flags = _last_flags(text, ("client",))
+    question, flags = last_flags(text, ("client",))
     board, client = open_board(hermes, flags.get("board")), actions.named_client(hermes, flags.get("client"))
     return actions.explain(actions.try_question(board, question, client))
 
 
 def _export(hermes: Hermes, text: str) -> str | None:
-    text, flags = _last_flags(text, switches=("json",))
+    text, flags = last_flags(text, switches=("json",))
     if text:
         return None
     board = open_board(hermes, flags.get("board"))

@@ -4,6 +4,7 @@ from ..store import Store
 from .claims import CallRecords, FlagLogs, SentBack
 from .clients import Bindings, ClientRecords
 from .corrections import ImportedRules, Ledgers, Rules, VerifiedTasks
+from .reviews import HeldCalls
 from .rulings import ImportedRulings, Observations, Rulings, Vetoes
 
 __all__ = ["STORES"]
@@ -16,6 +17,7 @@ STORES: tuple[Store, ...] = (
     Rules(),
     VerifiedTasks(),
     Ledgers(),
+    HeldCalls(),
     ImportedRules(),
     CallRecords(),
     SentBack(),
