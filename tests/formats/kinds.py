@@ -13,6 +13,8 @@ def _journal(folder):
 KINDS = {
     "rulings.log:FORMAT": ["boards/*/rulings.jsonl"],
     "storage.chain:_HEAD_FORMAT": ["boards/*/rulings.head"],
+    "storage.owners:FORMAT": ["owners/*/*.json", "unowned/*/owner.json"],
+    "host.commands.export_file:FORMAT": ["export.json"],
     "rulings.cards:FORMAT": ["boards/*/cards/*.json"],
     "rulings.observations:FORMAT": _journal("boards/*/observations"),
     "rulings.precedent_log:_PROGRESS_FORMAT": ["boards/*/imported.json"],

@@ -29,7 +29,7 @@ def test_each_format_of_the_plugin_is_listed():
 
 
 def test_each_kind_of_file_has_a_sample_of_its_current_version():
-    wanted = [f"v{VERSIONS[name]}/store/{pattern}" for name, each in KINDS.items() for pattern in each]
+    wanted = [f"v{VERSIONS[name]}/**/{pattern}" for name, each in KINDS.items() for pattern in each]
     assert [pattern for pattern in wanted if not any(SAMPLES.glob(pattern))] == []
 
 

@@ -9,7 +9,7 @@ from .examples import examples
 from .ledger import CATCHES, snippet
 from .matching import Verdict
 from .rule import RUNGS, Check, Match, Rule
-from .rulebook import Added
+from .rulebook import Added, is_shared
 from .store import Store
 from .tasks import Task
 
@@ -68,7 +68,8 @@ def scope(rule: Rule) -> str:
     parts = [f"in {rule.project}"] * bool(rule.project) + [f"for the client {rule.client}"] * bool(
         rule.client
     )
-    return f"only {' '.join(parts)}" if parts else ""
+    limits = [f"only {' '.join(parts)}"] if parts else []
+    return ", ".join(["in all profiles", *limits] if is_shared(rule.id) else limits)
 
 
 def taught(added: Sequence[Added], notes: Sequence[str], mode: str) -> str:

@@ -1,7 +1,7 @@
 """One profile's rules on disk. A copy of the last good file keeps them in force if the file is damaged."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..storage import Document, StoreError, locked, now
 from ..storage.files import read_file
+from ..storage.owners import FIRST_SHARED
 from .matching import RuleSet, validate
 from .rule import Rule, RuleError, parse, stored
 
@@ -48,14 +49,41 @@ class Added(NamedTuple):
     status: Literal["new", "promoted", "known"]
 
 
+def is_shared(rule_id: str) -> bool:
+    """Whether it is the id of a rule for all profiles."""
+    return _number(rule_id) >= FIRST_SHARED
+
+
 class Rulebook:
-    def __init__(self, folder: Path) -> None:
-        self._file = Document(folder / "rules.json", FORMAT)
+    def __init__(
+        self,
+        folder: Path,
+        shared: "Rulebook | None" = None,
+        on_change: Callable[[], None] | None = None,
+        first_id: int = 1,
+    ) -> None:
+        """The rules of `shared`, which hold in all profiles, are read and changed through this one too."""
+        self.path = folder / "rules.json"
+        self.shared = shared
+        self._on_change = on_change
+        self.first_id = first_id
+        self._joined: tuple[Book, Book, Book] | None = None
+        self._file = Document(self.path, FORMAT)
         self._copy = Document(folder / "rules.last-good.json", FORMAT)
         self._cached: tuple[object, bytes | None, Book] = (None, None, Book())
 
     def read(self) -> Book:
-        """Never raises. It costs one `stat` while the file stays as it is."""
+        """Never raises. It costs a `stat` of each file while they stay as they are."""
+        own = self.own()
+        if not self.shared or not ((shared := self.shared.own()).rules or shared.problems):
+            return own
+        if not self._joined or self._joined[0] is not own or self._joined[1] is not shared:
+            both = Book([*own.rules, *shared.rules], [*own.problems, *shared.problems], own.switch)
+            self._joined = own, shared, both
+        return self._joined[2]
+
+    def own(self) -> Book:
+        """The rules in this file alone."""
         stamp = _settled_stamp(self._file.path)
         known_stamp, known_data, book = self._cached
         if stamp and stamp == known_stamp:
@@ -70,12 +98,30 @@ class Rulebook:
         self._cached = (stamp, data, book)
         return book
 
+    def lacks(self, rules: Sequence[Rule]) -> list[Rule]:
+        """Those that no enabled rule here stands in for."""
+        by_effect: dict[object, list[Rule]] = {}
+        for old in self.read().rules:
+            by_effect.setdefault(_matcher(old), []).append(old)
+        return [
+            rule
+            for rule in rules
+            if not any(old.enabled and _is_same(old, rule) for old in by_effect.get(_matcher(rule), ()))
+        ]
+
+    def twin(self, rule: Rule) -> Rule | None:
+        """The enabled rule that already does what this one does."""
+        same = (old for old in self.read().rules if old.enabled and _is_same(old, rule))
+        return next((old for old in same if _matcher(old) == _matcher(rule)), None)
+
     def add(self, rule: Rule) -> Added:
         """Store a rule, unless it is known. Nothing here can enable, weaken or replace a matcher.
 
         A rule that brings its own id, such as `r7`, keeps it if that has never been given out.
         """
         validate(rule)
+        if self.shared and (twin := self.shared.twin(rule)):
+            return Added(twin, "known")
         with self._editing() as fields:
             known = [(at, old) for at, old in _entries(fields) if _is_same(old, rule)]
             for at, old in known:
@@ -96,11 +142,11 @@ class Rulebook:
         return Added(rule, "new")
 
     def set_enabled(self, rule_id: str, enabled: bool) -> None:
-        with self._editing() as fields:
+        with self._holding(rule_id)._editing() as fields:
             _entry(fields, rule_id)["enabled"] = enabled
 
     def remove(self, rule_id: str) -> None:
-        with self._editing() as fields:
+        with self._holding(rule_id)._editing() as fields:
             fields["rules"].remove(_entry(fields, rule_id))
 
     def set_mode(self, mode: str, setting: str) -> None:
@@ -109,12 +155,20 @@ class Rulebook:
 
     def repair(self) -> Path | None:
         """Set a damaged file aside and restore the last good one. Returns where it went, if anywhere."""
+        if not self.path.exists():
+            return None
         with locked(self._file.path.with_name(".lock")):
             if not is_damaged(self._file, "rules"):
                 return None
             aside = set_aside(self._file)
             self._file.write({"rules": [], **self._copied()})
+        if self._on_change:
+            self._on_change()
         return aside
+
+    def _holding(self, rule_id: str) -> "Rulebook":
+        is_own = not is_shared(rule_id) or any(rule.id == rule_id for rule in self.own().rules)
+        return self.shared if self.shared and not is_own else self
 
     def _copied(self) -> dict[str, Any]:
         with suppress(StoreError):
@@ -133,10 +187,14 @@ class Rulebook:
             fields = _fields(self._file)
             fields.setdefault("rules", [])
             ids = [_number(entry.get("id")) + 1 for entry in fields["rules"] if isinstance(entry, dict)]
-            fields["next_id"] = max(1, fields.get("next_id", 1), self._copied().get("next_id", 1), *ids)
+            fields["next_id"] = max(
+                self.first_id, fields.get("next_id", 1), self._copied().get("next_id", 1), *ids
+            )
             yield fields
             self._file.write(fields)
             self._copy.write(fields)
+        if self._on_change:
+            self._on_change()
 
 
 def checked_fields(document: Document, key: str) -> dict[str, Any]:
@@ -166,6 +224,8 @@ def _settled_stamp(path: Path) -> object:
     """What any later write will change. None for a fresh file, since two quick writes can share a time."""
     try:
         found = path.stat()
+    except FileNotFoundError:
+        return "missing"
     except OSError:
         return None
     if time.time() - max(found.st_mtime, found.st_ctime) < _SETTLED_SECONDS:

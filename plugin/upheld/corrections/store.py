@@ -1,10 +1,11 @@
 """One profile's rules, tasks and ledger, and the changes that are recorded in the ledger."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from ..storage import file_name
+from ..storage.owners import ALL, FIRST_SHARED
 from .ledger import Ledger
 from .rule import RUNGS, Rule
 from .rulebook import Added, Rulebook
@@ -12,15 +13,18 @@ from .tasks import Tasks
 
 
 class Store:
-    def __init__(self, root: Path, profile: str) -> None:
-        """`root` is the plugin's data folder."""
+    def __init__(self, root: Path, profile: str, on_change: Callable[[], None] | None = None) -> None:
+        """`root` is the plugin's data folder. `on_change` is called once the profile's rules have changed."""
         self.folder = root / "corrections" / file_name(profile)
-        self.rulebook = Rulebook(self.folder)
+        self.shared = Rulebook(root / "corrections" / ALL, first_id=FIRST_SHARED)
+        self.rulebook = Rulebook(self.folder, self.shared, on_change)
         self.tasks = Tasks(self.folder)
         self.ledger = Ledger(self.folder)
 
-    def learn(self, rules: Iterable[Rule], session_id: str = "") -> list[Added]:
-        added = [self.rulebook.add(rule) for rule in rules]
+    def learn(
+        self, rules: Iterable[Rule], session_id: str = "", *, all_profiles: bool = False
+    ) -> list[Added]:
+        added = [(self.shared if all_profiles else self.rulebook).add(rule) for rule in rules]
         for rule, status in added:
             if status != "known":
                 self.ledger.record(

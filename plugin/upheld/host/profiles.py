@@ -1,12 +1,14 @@
 """What each Hermes profile has installed and set, read from its files."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..storage import Document, file_name, now
-from .hermes import PLUGIN, Hermes, parse_yaml
+from ..storage import Document, StoreError, file_name, now
+from ..storage.owners import ALL, BoardOwners, Owners, ProfileOwners
+from .hermes import PLUGIN, Hermes, enables, parse_yaml
 
 _LAST_RUN_FORMAT = 1
 
@@ -19,6 +21,12 @@ class Profile:
     @property
     def plugin_folder(self) -> Path:
         return self.home / "plugins" / PLUGIN
+
+    def runs_plugin(self) -> bool:
+        try:
+            return (self.plugin_folder / "plugin.yaml").is_file() and enables(self.config(), PLUGIN)
+        except ValueError:
+            return False
 
     def config(self) -> Mapping[str, Any]:
         """Raises ValueError, naming the file, if it cannot be read."""
@@ -34,6 +42,21 @@ def profiles(hermes: Hermes) -> dict[str, Profile]:
     root = hermes.profiles_root()
     others = sorted(path for path in root.glob("profiles/[!.]*") if path.is_dir())
     return {"default": Profile("default", root), **{path.name: Profile(path.name, path) for path in others}}
+
+
+def profile_owners(hermes: Hermes) -> Owners:
+    return ProfileOwners(hermes.store(), hermes.profiles_root())
+
+
+def board_owners(hermes: Hermes) -> Owners:
+    return BoardOwners(hermes.store(), hermes.root())
+
+
+def settle(owners: Owners, name: str | None = None) -> None:
+    """Follow what Hermes has renamed or removed. If that fails, `doctor` says why."""
+    if name != ALL:
+        with suppress(StoreError):
+            owners.settle(name)
 
 
 def last_run(hermes: Hermes, profile: str) -> Document:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..text import MARK
-from .corrections.place import Homes, shell_folder
+from .corrections.place import Homes, carried_folder, shell_folder
 from .hermes import Hermes, is_unattended
 from .job import Call, Job, Stop, Turn
 
@@ -44,7 +44,7 @@ class Protection(Job):
         return Stop(f"{MARK} {why.removeprefix(MARK).lstrip()}") if why else None
 
     def _refusal(self, call: Call, unattended: bool) -> str | None:
-        from ..protection import is_harmless, refusal, rules_refusal
+        from ..protection import is_harmless
 
         folder = shell_folder(self.hermes, call.session_id)
         settings = self._worker_settings() if unattended else None
@@ -52,7 +52,17 @@ class Protection(Job):
             return f"Refused because {settings.invalid['guard']}. Tell the person with kanban_block."
         if is_harmless(call.tool, call.args, folder):
             return None
-        store, cwd, home = self.hermes.store(), Path(folder) if folder else None, Path.home()
+        cwd = Path(folder) if folder else None
+        why = self._about(self.hermes.store(), call, cwd, settings)
+        # A profile that loses its token starts again without its rules.
+        if not why and "preferences" in f"{call.args} {folder}":
+            return self._about(carried_folder(self.hermes), call, cwd, settings)
+        return why
+
+    def _about(self, store: Path, call: Call, cwd: Path | None, settings: "Settings | None") -> str | None:
+        from ..protection import refusal, rules_refusal
+
+        home = Path.home()
         if settings and settings.enabled:
             strict = settings.guard == "strict"
             return refusal(

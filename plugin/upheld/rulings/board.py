@@ -1,9 +1,11 @@
 """Where one board's rulings, vetoes and observations are stored."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from ..kanban.boards import BOARD_NAME
 from ..storage import file_name
+from ..storage.owners import ALL
 from .cards import CardVetoes
 from .log import RulingLog
 from .observations import Observations
@@ -11,16 +13,22 @@ from .ruling import RulingError
 
 
 class Board:
-    """`store` is the plugin's data folder. With a `profile`, the rulings are that profile's alone."""
+    """`store` is the plugin's data folder. With a `profile`, the rulings are that profile's alone.
 
-    def __init__(self, store: Path, name: str, profile: str | None = None) -> None:
-        if not BOARD_NAME.fullmatch(name):
+    The name `ALL` stands for the rulings that hold on every board.
+    """
+
+    def __init__(
+        self, store: Path, name: str, profile: str | None = None, on_change: Callable[[], None] | None = None
+    ) -> None:
+        if name != ALL and not BOARD_NAME.fullmatch(name):
             raise RulingError(f"{name!r} is not a board name: use up to 64 of a-z, 0-9, `-` and `_`")
-        shared = store / "boards" / name
-        folder = shared if profile is None else shared / "profiles" / file_name(profile)
+        own = Path() if profile is None else Path("profiles", file_name(profile))
+        folder = store / "boards" / name / own
+        shared = RulingLog(store / "boards" / ALL / own / "rulings.jsonl", ALL, on_change=on_change)
         self.store = store
         self.name = name
         self.folder = folder
-        self.log = RulingLog(folder / "rulings.jsonl", name)
+        self.log = shared if name == ALL else RulingLog(folder / "rulings.jsonl", name, shared, on_change)
         self.vetoes = CardVetoes(folder / "cards")
         self.observations = Observations(folder / "observations", name)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ..storage import Chain, locked
 from ..storage.chain import sealed_lines
 from ..storage.files import canonical, naming, parse_object, read_file, replace_file
+from ..storage.owners import ALL
 from .board import Board
 from .log import FORMAT, Author
 from .records import ERASED, Record, without_text
@@ -29,31 +30,34 @@ class Erased(NamedTuple):
 
 
 def erase(board: Board, id: str, author: Author) -> Erased:
-    rulings = board.log.read()
+    rulings, log = board.log.read(), board.log.holding(id)
     ruling = rulings.record(id)
-    texts = _texts([record for record in rulings.chain.records if record["id"] == id])
+    texts = _texts([record for record in log.own().chain.records if record["id"] == id])
     answer = ruling["ruling"] if len(ruling["ruling"]) >= _DISTINCTIVE and not ruling.get("erased") else None
     left = [
         other for other, add in rulings.added.items() if other != id and answer and answer in add["ruling"]
     ]
     # While another ruling gives that answer, a record that quotes it may be about the other one.
     anywhere = [answer] if answer and not left else []
+    # Elsewhere, the same id is another ruling's.
+    reach = board.store / "boards" if ruling["board"] == ALL else board.folder
     rewritten = []
     for path in _files(board.store):
-        if path == board.log.path:
+        if path == log.path:
             continue
-        if path.name.startswith("rulings.") and _erase_from_copy(path, ruling):
+        is_live = path.name == "rulings.jsonl" and board.store / "boards" in path.parents
+        if path.match("rulings.*jsonl") and not is_live and _erase_from_copy(path, ruling):
             rewritten.append(path)
         elif path.name in _THEIR_OWN or path.name.startswith("rulings.") or path.suffix == ".md":
             left += [str(path)] if answer and _holds(read_file(path) or b"", [answer]) else []
-        elif _erase_from_records(path, id, texts if board.folder in path.parents else [], anywhere):
+        elif _erase_from_records(path, id, texts if reach in path.parents else [], anywhere):
             rewritten.append(path)
-    with locked(board.log.path.with_suffix(".lock")), naming(board.log.path):
+    with locked(log.path.with_suffix(".lock")), naming(log.path):
         # Writes that never finished can hold any part of the text, and nothing reads them.
         for suffix in (".torn", ".jsonl.partial"):
-            board.log.path.with_suffix(suffix).unlink(missing_ok=True)
+            log.path.with_suffix(suffix).unlink(missing_ok=True)
     board.log.erase(id, author)
-    return Erased([*rewritten, board.log.path], left)
+    return Erased([*rewritten, log.path], left)
 
 
 def _texts(records: Sequence[Record]) -> list[str]:
@@ -79,19 +83,24 @@ def _holds(data: bytes, texts: Sequence[str]) -> bool:
 
 
 def _erase_from_copy(path: Path, ruling: Record) -> bool:
-    """A backup of the log. Its sound lines are sealed again, so that it can still be restored."""
-    if _escaped(ruling["created_at"]) not in (read_file(path) or b"") or path.suffix != ".jsonl":
+    """A backup, or a log that was set aside. Its sound lines are sealed again, so it can be restored."""
+    if _escaped(ruling["created_at"]) not in (read_file(path) or b""):
         return False
-    if path.name == "rulings.jsonl":
-        return False
-    id, copy = ruling["id"], Chain(path, FORMAT).read()
+    copy = (chain := Chain(path, FORMAT)).read()
+    # It may have had another id there.
+    adds = (each for each in copy.records if each.get("op") == "add")
+    id = next((each["id"] for each in adds if each.get("created_at") == ruling["created_at"]), ruling["id"])
     records = [without_text(each) if each.get("id") == id else each for each in copy.records]
     texts = _texts([ruling])
     damaged = [
         ERASED.encode() if canonical(id) in line or _holds(line, texts) else line
         for line in copy.lines[len(records) :]
     ]
-    replace_file(path, b"".join(line + b"\n" for line in (*sealed_lines(records), *damaged)))
+    lines = [*sealed_lines(records), *damaged]
+    if copy.has_head:
+        chain.replace(lines, [], copy.highest)
+    else:
+        replace_file(path, b"".join(line + b"\n" for line in lines))
     return True
 
 

@@ -1,12 +1,13 @@
 """Changing a board's rulings: a chain of records, each of which adds a ruling or changes one."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from ..storage import Chain, ChainState, now
+from ..storage.owners import ALL, FIRST_SHARED
+from .merging import STORED_ID, Merge, salvage
 from .records import Record, Rulings, replay, versioned, without_text
 from .ruling import RulingError
 
@@ -15,7 +16,6 @@ MAX_TEXT = 8000
 MAX_WORDINGS = 20
 MAX_KEY = 80
 
-_STORED_ID = re.compile(rb'"id":\s*"P-([1-9][0-9]{0,11})"')
 # Newer hosts frame plugin text with comments of this name, and drop text that contains it.
 _HOST_MARKER = "hermes-plugin-sections"
 
@@ -32,32 +32,82 @@ class Repair(NamedTuple):
     backup: Path
     retained_lines: int
     preserved_retirements: list[str]
+    notes: Sequence[str] = ()
+    """What the person should look at."""
+
+
+def board_flag(board: str) -> str:
+    """How a command names this board."""
+    return "--all-boards" if board == ALL else f"--board {board}"
 
 
 class RulingLog:
-    def __init__(self, path: Path, board: str) -> None:
+    def __init__(
+        self,
+        path: Path,
+        board: str,
+        shared: "RulingLog | None" = None,
+        on_change: Callable[[], None] | None = None,
+    ) -> None:
+        """The rulings of `shared`, the log for all boards, are read and changed through this one too."""
         self.path = path
+        self.shared = shared
         self._board = board
+        self._on_change = on_change
         self._chain = Chain(path, FORMAT)
         self._cached: tuple[object, Rulings] | None = None
+        self._joined: tuple[Rulings, Rulings, Rulings] | None = None
 
     def inspect(self) -> Rulings:
-        """The log as it is, damaged or not."""
+        """The rulings as they are, damaged or not."""
+        own = self._inspect_own()
+        if not self.shared:
+            return own
+        shared = self.shared.inspect()
+        if not self._joined or self._joined[0] is not own or self._joined[1] is not shared:
+            self._joined = own, shared, own.with_shared(shared)
+        return self._joined[2]
+
+    def read(self) -> Rulings:
+        """The undamaged rulings."""
+        if self.shared:
+            self.shared.read()
+        return self._undamaged(self.inspect())
+
+    def own(self) -> Rulings:
+        """Those in this file alone."""
+        return self._undamaged(self._inspect_own())
+
+    def holding(self, id: str) -> "RulingLog":
+        """The log that has this ruling."""
+        self.read().record(id)
+        return self.shared if self.shared and id not in self.own().added else self
+
+    def _inspect_own(self) -> Rulings:
         stamp = self._chain.stamp()
         if self._cached is None or self._cached[0] != stamp or (self._cached[1].next_expiry or "~") <= now():
             self._cached = stamp, replay(self._chain.read(), self._board, now())
         return self._cached[1]
 
-    def read(self) -> Rulings:
-        """The undamaged log."""
-        rulings = self.inspect()
+    def _undamaged(self, rulings: Rulings) -> Rulings:
         if rulings.issues:
             line, reason = rulings.issues[0]
+            where = "any board" if self._board == ALL else f"board {self._board}"
             raise RulingError(
-                f"{self.path}:{line}: {reason}. No ruling applies on board {self._board} until it is mended;"
-                f" see `hermes precedent verify --board {self._board}`"
+                f"{self.path}:{line}: {reason}. No ruling applies on {where} until it is mended;"
+                f" see `hermes precedent verify {board_flag(self._board)}`"
             )
         return rulings
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._chain.writing():
+            yield
+        if self._on_change:
+            self._on_change()
+
+    def _highest(self, rulings: Rulings) -> int:
+        return max(rulings.highest, FIRST_SHARED - 1) if self._board == ALL else rulings.highest
 
     def add(
         self,
@@ -84,9 +134,9 @@ class RulingLog:
             else checked_text("the source task", source_task, MAX_KEY),
         }
         fields |= {name: value for name, value in (("expires_at", expires_at), ("client", client)) if value}
-        with self._chain.writing():
-            rulings = self.read()
-            number = rulings.highest + 1
+        with self._writing():
+            rulings = self.own()
+            number = self._highest(rulings) + 1
             self._chain.append(rulings.chain, self._record("add", f"P-{number}", author, fields), number)
         return f"P-{number}"
 
@@ -130,13 +180,13 @@ class RulingLog:
 
     def erase(self, id: str, author: Author) -> None:
         """Retire the ruling and rewrite this log without its text. `erasing` does the other files."""
-        self.read().record(id)
-        with self._chain.writing():
-            rulings = self.read()
+        log = self.holding(id)
+        with log._writing():
+            rulings = log.own()
             records = [without_text(each) if each["id"] == id else each for each in rulings.chain.records]
             if not rulings.record(id).get("erased"):
-                records.append(self._record("erase", id, author, {"reason": "erased"}))
-            self._chain.replace([], records, rulings.highest)
+                records.append(log._record("erase", id, author, {"reason": "erased"}))
+            log._chain.replace([], records, rulings.highest)
 
     def retire(self, id: str, reason: str, author: Author, *, replaced_by: str | None = None) -> None:
         fields = {"reason": checked_text("the reason", reason)}
@@ -148,48 +198,87 @@ class RulingLog:
                     raise RulingError(
                         f"the replacement must be another active ruling, and {replaced_by} is not"
                     )
+                if add["board"] == ALL and self.read().record(replaced_by)["board"] != ALL:
+                    raise RulingError(
+                        f"{id} holds on all boards, so {replaced_by} cannot replace it."
+                        f" On this board, {replaced_by} already outranks a ruling on the same question"
+                    )
                 fields["replaced_by"] = replaced_by
             write("retire", **fields)
 
     @contextmanager
     def _changing(self, id: str, author: Author) -> Iterator[tuple[Record, Callable[..., None]]]:
         """The ruling under the log's lock, and a function that writes one record about it."""
-        self.read().record(id)  # Before the lock, so that a mistyped board creates no folder.
-        with self._chain.writing():
-            rulings = self.read()
+        log = self.holding(id)  # Before the lock, so that a mistyped board creates no folder.
+        with log._writing():
+            rulings = log.own()
             add = rulings.record(id)
 
             def write(op: str, **fields: str) -> None:
                 if add.get("erased"):
                     raise RulingError(f"{id} was erased")
-                self._chain.append(rulings.chain, self._record(op, id, author, fields), rulings.highest)
+                log._chain.append(rulings.chain, log._record(op, id, author, fields), rulings.highest)
 
             yield add, write
 
     @contextmanager
     def extending(self) -> Iterator[tuple[Rulings, Callable[[Sequence[Record], int], None]]]:
         """The log under its lock, and a function that adds ready-made records, all or none."""
-        with self._chain.writing():
-            rulings = self.read()
+        with self._writing():
+            rulings = self.own()
 
             def extend(records: Sequence[Record], highest: int) -> None:
                 self._chain.replace(rulings.chain.lines, list(map(versioned, records)), highest)
 
             yield rulings, extend
 
+    def merge(self) -> Merge:
+        """A working copy of this log, to plan an `extending` with."""
+        own = self.own()
+        copy = replay(own.chain, self._board, now())
+        copy.highest = self._highest(copy)
+        return Merge(self._board, copy)
+
+    def salvage(self, author: Author, other_lines: Sequence[bytes] = ()) -> Repair:
+        """Keep every usable record, of this log and of `other_lines` from another copy of it."""
+        if not (found := self._inspect_own()).chain.lines and not found.issues and not other_lines:
+            raise RulingError(f"board {self._board} has no log to repair")
+        with self._writing():
+            old = self._inspect_own()
+            lines = [*old.chain.lines, *other_lines]
+            seen = (int(number) for line in lines for number in STORED_ID.findall(line))
+            empty = Rulings(ChainState(), highest=max(self._highest(old), *seen, 1))
+            kept = salvage(lines, empty, self._board)
+            rulings, records = kept.merge.rulings, kept.records()
+            retired = [id for id in dict.fromkeys(kept.doubted) if id not in rulings.retirements]
+            fields = {"reason": "a line about it was damaged", "retired_ids": retired}
+            record = self._record("repair", f"P-{rulings.highest}", author, fields)
+            backup = self._chain.back_up()
+            self._chain.replace([], [*map(versioned, records), record], rulings.highest)
+        notes = [f"both copies had a {was}, so the second is now {id}" for was, id in kept.merge.renumbered]
+        notes += [f"line {number} could not be used; it is in the backup" for number in kept.dropped]
+        notes += [
+            f"a line about {id} was damaged, so it is retired; if it reads right, run"
+            f" `hermes precedent restore {id} {board_flag(self._board)}`"
+            for id in retired
+        ]
+        if kept.dropped or (old.issues and not kept.merge.renumbered and not retired):
+            notes.append("what lost lines said is undone, so a ruling that they retired holds again")
+        return Repair(backup, len(records), retired, notes)
+
     def repair(self, keep_lines: int, author: Author) -> Repair:
         """Keep the first lines only. No id is used again and no retired ruling comes back."""
-        if not (found := self.inspect()).chain.lines and not found.issues:
+        if not (found := self._inspect_own()).chain.lines and not found.issues:
             raise RulingError(f"board {self._board} has no log to repair")
-        with self._chain.writing():
-            old = self.inspect()
+        with self._writing():
+            old = self._inspect_own()
             sound = min([len(old.chain.records), *(issue.line - 1 for issue in old.issues)])
             if not 0 <= keep_lines <= sound:
                 raise RulingError(f"the sound lines end at {sound}; give --truncate-after from 0 to {sound}")
             kept = replay(ChainState(records=old.chain.records[:keep_lines]), self._board, now())
             # Lost or garbled lines may have retired any survivor, so after damage none stays active.
             retired = [id for id in kept.added if old.issues or id in old.retirements]
-            seen = (int(number) for line in old.chain.lines for number in _STORED_ID.findall(line))
+            seen = (int(number) for line in old.chain.lines for number in STORED_ID.findall(line))
             # Where damage hides the ids, each line can have used one at most.
             highest = max(old.highest, *seen, len(old.chain.lines) if not old.chain.highest else 0, 1)
             reason = f"log cut after line {keep_lines}" + (" because of damage" if old.issues else "")
@@ -198,7 +287,11 @@ class RulingLog:
             )
             backup = self._chain.back_up()
             self._chain.replace(old.chain.lines[:keep_lines], [record], highest)
-        return Repair(backup, keep_lines, retired)
+        dropped = " ".join(id for id in retired if id not in old.retirements)
+        undo = (
+            f"to bring back what this retired: `hermes precedent restore {dropped} {board_flag(self._board)}`"
+        )
+        return Repair(backup, keep_lines, retired, [undo] if dropped else [])
 
     def _record(self, op: str, id: str, author: Author, fields: Record) -> Record:
         stamp = {"author": author.name, "surface": author.surface, "created_at": now()}

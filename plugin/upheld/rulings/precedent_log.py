@@ -44,7 +44,7 @@ def import_board(board: Board, sources: Sequence[Source], *, dry_run: bool) -> I
             continue
         if theirs[source].chain.torn:
             yield Outcome("left", f"{source.path}: its last line is a write that never finished")
-    plan = _plan(board.log.read(), theirs, board.name)
+    plan = _plan(board.log.own(), theirs, board.name)
     if plan.records and not dry_run:
         with board.log.extending() as (ours, extend):
             plan = _plan(ours, theirs, board.name)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..storage import ChainState, Issue
+from ..storage.owners import ALL
 from .ruling import Ruling, RulingError
 
 if TYPE_CHECKING:
@@ -52,6 +53,10 @@ def as_ruling(add: Record) -> Ruling:
     )
 
 
+def number_of(id: str) -> int:
+    return int(id.removeprefix("P-"))
+
+
 def versioned(record: Record) -> Record:
     """With the oldest format that can hold it, since other profiles may still run an older Upheld."""
     return {**record, "v": 1 if record["op"] in _FIRST_OPS else 2}
@@ -95,12 +100,28 @@ class Rulings:
     def within(self, client: str | None) -> "Rulings":
         """What holds on a card of this client: its own rulings, and general ones on other questions."""
         if client not in self._views:
-            view = general = self.of(None)
-            if client and (own := self.of(client)).added:
+            view = general = self.of(None)._nearest()
+            if client and (own := self.of(client)._nearest()).added:
                 outranked = {each.id for ruling in own.active for each in general.twins(ruling.question)}
                 view = self._only({*general.added, *own.added} - outranked)
             self._views[client] = view
         return self._views[client]
+
+    def with_shared(self, shared: "Rulings") -> "Rulings":
+        """A board's rulings together with those for all boards. `chain` and `issues` stay the board's."""
+        if not shared.added or shared.issues:
+            return self
+        added = dict(sorted((shared.added | self.added).items(), key=lambda item: item[1]["created_at"]))
+        retirements = {id: record for id, record in shared.retirements.items() if id not in self.added}
+        return replace(self, added=added, retirements=retirements | self.retirements, _views={})
+
+    def _nearest(self) -> "Rulings":
+        """Without those for all boards whose question the board has answered for itself."""
+        shared = [ruling for ruling in self.active if self.added[ruling.id].get("board") == ALL]
+        if not shared:
+            return self
+        local = self._only({id for id, add in self.added.items() if add.get("board") != ALL})
+        return self._only(self.added.keys() - {each.id for each in shared if local.twins(each.question)})
 
     def related_of_clients(self, question: str) -> list[Ruling]:
         """For a card with no client, which may yet be about one. Only ever shown to the person."""
@@ -136,10 +157,10 @@ class Rulings:
 def replay(chain: ChainState, board: str, now: str) -> Rulings:
     rulings = Rulings(chain, issues=list(chain.issues), highest=chain.highest)
     for line, record in enumerate(chain.records, 1):
-        if fault := _fault(record, rulings, board):
-            rulings.issues.insert(0, Issue(line, fault))
+        if reason := fault(record, board) or _out_of_turn(record, rulings):
+            rulings.issues.insert(0, Issue(line, reason))
             break
-        _apply(record, rulings)
+        apply(record, rulings)
     for id, add in rulings.added.items():
         expiry = add.get("expires_at")
         if expiry and expiry <= now:
@@ -151,9 +172,9 @@ def replay(chain: ChainState, board: str, now: str) -> Rulings:
     return rulings
 
 
-def _apply(record: Record, rulings: Rulings) -> None:
+def apply(record: Record, rulings: Rulings) -> None:
     id = record["id"]
-    rulings.highest = max(rulings.highest, int(id.removeprefix("P-")))
+    rulings.highest = max(rulings.highest, number_of(id))
     match record["op"]:
         case "add":
             rulings.added[id] = record
@@ -184,7 +205,8 @@ def _with_wording(add: Record, op: str, wording: str) -> Record:
     return add | lists
 
 
-def _fault(record: Record, before: Rulings, board: str) -> str | None:
+def fault(record: Record, board: str) -> str | None:
+    """Why this is not a record of that board's log."""
     op, id = record.get("op"), record.get("id")
     if not isinstance(id, str) or not _ID.fullmatch(id):
         return "the id is not of the form P-1"
@@ -199,6 +221,13 @@ def _fault(record: Record, before: Rulings, board: str) -> str | None:
     for name in lists:
         if not isinstance(record.get(name), list) or not all(isinstance(text, str) for text in record[name]):
             return f"`{name}` is not a list of texts"
+    if "never" in record or "erased" in record:
+        return "has a field that only later records may set"
+    return None
+
+
+def _out_of_turn(record: Record, before: Rulings) -> str | None:
+    op, id = record["op"], record["id"]
     if op == "add" and id in before.added:
         return f"{id} is added twice"
     if op not in ("add", "repair") and id not in before.added:

@@ -47,8 +47,13 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def link_to(line: bytes) -> str:
+    """The `prev` of a line that follows this one."""
+    return _digest(line + b"\n")
+
+
 def _link(lines: Sequence[bytes]) -> str:
-    return _digest(lines[-1] + b"\n") if lines else _START
+    return link_to(lines[-1]) if lines else _START
 
 
 def _head_of(lines: Sequence[bytes], highest: int) -> dict[str, Any]:
@@ -124,7 +129,7 @@ class Chain:
                 state.issues.append(Issue(number, fault))
             elif record is not None and not state.issues:
                 state.records.append(record)
-            previous = _digest(line + b"\n")
+            previous = link_to(line)
         if head_data is not None:
             state.has_head = True
             self._check_head(parse_object(head_data) or {}, state)

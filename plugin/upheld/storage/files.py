@@ -68,11 +68,32 @@ def refuse_newer(record: dict[str, Any], version: int, path: Path, line: int | N
         raise StoreError(path, f"written by a newer Upheld (format {found}); upgrade to read it", line)
 
 
-def open_private(path: Path, flags: int) -> int:
-    """A descriptor on `path`, which is created for this user alone, along with its folders."""
+def make_folders(path: Path) -> None:
+    """Those that `path` is to be in, for their owner alone."""
     for folder in reversed([parent for parent in path.parents if not parent.exists()]):
         folder.mkdir(mode=0o700, exist_ok=True)
-    return os.open(path, flags | os.O_CREAT | _OPEN_FLAGS, 0o600)
+        if owner := _other_owner(folder.parent):
+            with suppress(OSError):  # Some file systems have no owners, or do not trust root.
+                os.chown(folder, *owner, follow_symlinks=False)
+
+
+def open_private(path: Path, flags: int) -> int:
+    """A descriptor on `path`, which is created for its folder's owner alone, along with its folders."""
+    make_folders(path)
+    descriptor = os.open(path, flags | os.O_CREAT | _OPEN_FLAGS, 0o600)
+    # A file with another link is not one that we made, and is not ours to give away.
+    if (owner := _other_owner(path.parent)) and os.fstat(descriptor).st_nlink == 1:
+        with suppress(OSError):
+            os.chown(descriptor, *owner)
+    return descriptor
+
+
+def _other_owner(folder: Path) -> tuple[int, int] | None:
+    """The user and group, if root is writing in another user's folder, who would else be locked out."""
+    if sys.platform == "win32" or os.geteuid() != 0:
+        return None
+    found = folder.stat()
+    return (found.st_uid, found.st_gid) if found.st_uid else None
 
 
 def read_file(path: Path) -> bytes | None:

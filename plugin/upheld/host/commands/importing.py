@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from ...carrying import Outcome
-from ...corrections.store import Store
 from ...corrections.trust_ladder import import_profile, their_folder
 from ...jobs import REPLACES
-from ...rulings import Board, RulingError
+from ...rulings import RulingError
 from ...rulings.precedent_log import Source, import_board
 from ...rulings.settings import Settings
 from ...storage import StoreError
 from ...text import printable
+from ..corrections.team import store_of
 from ..hermes import PLUGIN, Hermes, enables, written_settings
-from ..profiles import Profile, profiles
+from ..profiles import Profile, profile_owners, profiles, settle
+from ..rulings.boards import board_of
 from .old_settings import carry_settings, old_settings
 
 _HEADINGS = {
@@ -57,6 +58,8 @@ def carry(hermes: Hermes, *, dry_run: bool) -> tuple[list[Outcome], list[str]]:
     outcomes: list[Outcome] = []
     steps: list[str] = []
     logs: dict[tuple[str, str | None], list[Source]] = defaultdict(list)
+    if not dry_run:
+        settle(profile_owners(hermes))
     for profile in profiles(hermes).values():
         try:
             config = profile.config()
@@ -76,13 +79,13 @@ def carry(hermes: Hermes, *, dry_run: bool) -> tuple[list[Outcome], list[str]]:
             elif why := _why_left(path):
                 outcomes.append(Outcome("left", f"{path}: {why}"))
         ladder = their_folder(profile.home)
-        outcomes += import_profile(Store(hermes.store(), profile.name), ladder, profile.name, dry_run=dry_run)
+        outcomes += import_profile(store_of(hermes, profile.name), ladder, profile.name, dry_run=dry_run)
         if old_settings(config, "engagements") or enables(config, "engagements"):
             message = "Engagements' bindings of open sessions; bind those again with /client"
             outcomes.append(Outcome("left", f"profile {profile.name}: {message}"))
     for (name, owner), sources in logs.items():
         try:
-            outcomes += import_board(Board(hermes.store(), name, owner), sources, dry_run=dry_run)
+            outcomes += import_board(board_of(hermes, name, owner), sources, dry_run=dry_run)
         except (RulingError, StoreError) as error:
             outcomes.append(Outcome("damaged", f"{sources[0].path} was skipped: {error}"))
     return outcomes, steps

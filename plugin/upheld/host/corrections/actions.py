@@ -9,14 +9,16 @@ from pathlib import Path
 from ...corrections.learning import from_sentence
 from ...corrections.matching import Action, RuleSet, Verdict
 from ...corrections.rule import RuleError
-from ...corrections.rulebook import Added
+from ...corrections.rulebook import Added, is_shared
 from ...corrections.settings import Settings
 from ...corrections.store import Store
 from ...corrections.tasks import MAX_SECONDS, Task
 from ..hermes import Hermes, is_unattended
 from ..job import Call
+from ..profiles import profile_owners, settle
 from ..protection import Protection
 from .place import place, repository, shell_folder
+from .team import store_of
 
 _THIS_PROJECT = re.compile(
     r"\b(?:in|for|on) this (?:repo|repository|project|codebase|monorepo)\b", re.IGNORECASE
@@ -24,7 +26,8 @@ _THIS_PROJECT = re.compile(
 
 
 def open_store(hermes: Hermes) -> Store:
-    return Store(hermes.store(), hermes.profile())
+    settle(profile_owners(hermes))
+    return store_of(hermes, hermes.profile())
 
 
 def require_person() -> None:
@@ -52,6 +55,7 @@ def teach(
     project: str | None = None,
     client: str | None = None,
     source: str = "teach",
+    all_profiles: bool = False,
 ) -> tuple[list[Added], list[str]]:
     """A `project` of "." is the repository around the session's folder. So is "in this repo" in the text."""
     rules, notes = from_sentence(text)
@@ -63,17 +67,18 @@ def teach(
         raise RuleError(f"{folder} is not a folder")
     where, whose = str(folder.resolve()) if folder else "", client_named(hermes, client)
     scoped = [replace(rule, project=where, client=whose, source=source) for rule in rules]
-    return store.learn(scoped, session_id), notes
+    return store.learn(scoped, session_id, all_profiles=all_profiles), notes
 
 
 def manage(store: Store, verb: str, rule_id: str) -> str:
     require_person()
     rule_id = f"r{rule_id}" if rule_id.isdecimal() else rule_id.lower()
+    where = " in all profiles" if is_shared(rule_id) else ""
     if verb in ("enable", "disable"):
         store.set_enabled(rule_id, verb == "enable")
-        return f"{rule_id} is {verb}d."
+        return f"{rule_id} is {verb}d{where}."
     store.remove(rule_id)
-    return f"{rule_id} is removed."
+    return f"{rule_id} is removed{where}."
 
 
 def switch_mode(hermes: Hermes, store: Store, mode: str) -> str:
@@ -85,11 +90,8 @@ def switch_mode(hermes: Hermes, store: Store, mode: str) -> str:
 
 def repair(store: Store) -> str:
     require_person()
-    moved = (
-        [path for path in (store.rulebook.repair(), store.tasks.repair()) if path]
-        if store.folder.exists()
-        else []
-    )
+    tasks = store.tasks.repair() if store.folder.exists() else None
+    moved = [path for path in (store.rulebook.repair(), store.shared.repair(), tasks) if path]
     kept = [f"Kept the damaged file as {path}" for path in moved] or ["No file is damaged."]
     return "\n".join([*kept, f"Rules loaded: {len(store.rulebook.read().rules)}."])
 

@@ -12,9 +12,11 @@ from ...corrections.store import Store
 from ...storage import StoreError
 from ...text import printable
 from ..hermes import Hermes
-from . import actions, health
+from ..pipes import quiet_pipe
+from . import actions, health, team
 
 
+@quiet_pipe
 def run(hermes: Hermes, args: Namespace) -> int:
     try:
         for problem in Settings.parse(hermes.settings("corrections")).invalid.values():
@@ -44,8 +46,14 @@ def _result(hermes: Hermes, store: Store, args: Namespace) -> tuple[object, str]
     if verb == "teach":
         actions.require_person()
         added, notes = actions.teach(
-            hermes, store, " ".join(args.text), project=args.project, client=args.client
+            hermes,
+            store,
+            " ".join(args.text),
+            project=args.project,
+            client=args.client,
+            all_profiles=args.all_profiles,
         )
+        notes = [*notes, *team.unreached(hermes, added)]
         value = {"rules": [asdict(rule) | {"status": status} for rule, status in added], "notes": notes}
         return value, overview.taught(added, notes, health.mode(hermes, store))
     if verb == "test":

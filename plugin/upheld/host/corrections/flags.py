@@ -26,6 +26,9 @@ def describe_trust_ladder(parser: argparse.ArgumentParser) -> None:
         help="apply it only in this folder (default: this repository)",
     )
     teach.add_argument("--client", metavar="ID", help="apply it only in sessions bound to this client")
+    teach.add_argument(
+        "--all-profiles", action="store_true", help="apply it in every profile, later ones too"
+    )
     test = command("test", "Show which rules a call would break, without running it.", json=True)
     test.add_argument("--client", metavar="ID", help="as in a session bound to this client")
     test.add_argument("tool", help="the tool's name, such as terminal")

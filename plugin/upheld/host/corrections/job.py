@@ -35,13 +35,13 @@ class Corrections(Job):
         if not (home := self._homes.of(session_id, even_if_empty=even_if_empty)):
             return None
         root, profile = home
-        from ...corrections.store import Store
         from .session import Session
+        from .team import store_of
 
         with self._lock:
             if len(self._sessions) >= _MAX_SESSIONS:  # A gateway does not always say that a session is over.
                 del self._sessions[next(iter(self._sessions))]
-            store = self._stores.setdefault((root, profile), Store(root, profile))
+            store = self._stores.setdefault((root, profile), store_of(self.hermes, profile))
             session = Session(self.hermes, store, session_id, self._post_message, self._refused_cards)
             return self._sessions.setdefault((root, profile, session_id), session)
 

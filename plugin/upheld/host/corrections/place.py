@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from ...corrections.matching import Checkout, Place
 
 
+def carried_folder(hermes: Hermes) -> Path:
+    """`storage.owners.CARRIED` in this profile, without the cost of importing that."""
+    return hermes.home() / "preferences" / "upheld"
+
+
 class Homes:
     """Each session's data folder and profile. Asking Hermes for them costs more than a decision."""
 
@@ -26,9 +31,17 @@ class Homes:
         if not (known := self._known.get(key)):
             root = self._hermes.store()
             known = (root, self._hermes.profile(), str(root / "corrections"))
+            self._follow_profile(known[1], known[2])
             if session_id:
                 self._known[key] = known
         return known[:2] if even_if_empty or os.access(known[2], os.F_OK) else None
+
+    def _follow_profile(self, profile: str, rules_folder: str) -> None:
+        """It may have been renamed, imported or made anew. While there are no rules, nothing is imported."""
+        if os.access(rules_folder, os.F_OK) or os.access(carried_folder(self._hermes), os.F_OK):
+            from ..profiles import profile_owners, settle
+
+            settle(profile_owners(self._hermes), profile)
 
     def forget(self) -> None:
         """At the start of a turn, so that the table stays small."""

@@ -10,13 +10,13 @@ from ...corrections.tasks import Task
 from ...storage import StoreError
 from ...text import printable
 from ..hermes import Hermes
-from . import actions, health
+from . import actions, health, team
 from .place import shell_folder
 from .session import rules_for
 
 _USAGE = {
     "teach": """\
-Usage: /teach CORRECTION [--project [FOLDER]] [--client ID]
+Usage: /teach CORRECTION [--project [FOLDER]] [--client ID] [--all-profiles]
   /teach never push straight to main               guard: blocks the call
   /teach don't edit .env                           guard
   /teach use pnpm instead of npm                   guard
@@ -27,7 +27,9 @@ Usage: /teach CORRECTION [--project [FOLDER]] [--client ID]
     " enforce | repair]",
     "verify": "Usage: /verify NAME -- COMMAND | list | run NAME | drop NAME",
 }
-_LAST_FLAG = re.compile(r"""\s(?:--|—)(project|client)(?:[ =](?:"([^"]+)"|([^\s"`-][^\s"`]*)))?$""")
+_LAST_FLAG = re.compile(
+    r"""\s(?:--|—)(project|client|all-profiles$)(?:[ =](?:"([^"]+)"|([^\s"`-][^\s"`]*)))?$"""
+)
 
 
 def reply(hermes: Hermes, command: str, text: str, session_id: str) -> str:
@@ -52,9 +54,15 @@ def _teach(hermes: Hermes, store: Store, text: str, session_id: str) -> str | No
         return None
     actions.require_person()
     added, notes = actions.teach(
-        hermes, store, text, session_id, project=flags.get("project"), client=flags.get("client")
+        hermes,
+        store,
+        text,
+        session_id,
+        project=flags.get("project"),
+        client=flags.get("client"),
+        all_profiles="all-profiles" in flags,
     )
-    return overview.taught(added, notes, health.mode(hermes, store))
+    return overview.taught(added, [*notes, *team.unreached(hermes, added)], health.mode(hermes, store))
 
 
 def _trust(hermes: Hermes, store: Store, text: str, session_id: str) -> str | None:

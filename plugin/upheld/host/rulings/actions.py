@@ -11,6 +11,7 @@ from ...rulings.expiry import parse_expiry
 from ...rulings.matching.stems import fold
 from ...rulings.messages import ruling_line
 from ...rulings.records import as_ruling
+from ...storage.owners import ALL
 from ...text import counted, one_line
 from ..clients.binding import client_id
 from ..hermes import Hermes, is_unattended, sender
@@ -76,7 +77,11 @@ def settle_twins(
     for twin in twins:
         if twin.id == id:
             continue
-        if replace:
+        shared = [each for each in (id, twin.id) if board.log.read().record(each)["board"] == ALL]
+        if len(shared) == 1:
+            [local] = {id, twin.id} - {*shared}
+            lines.append(f"On board {board.name}, {local} outranks {shared[0]}, which holds on the others.")
+        elif replace:
             lines.append(retire(board, twin.id, f"replaced by {id}", id, author))
         else:
             command = (
@@ -125,6 +130,7 @@ def records(board: Board, *, with_retired: bool) -> list[dict[str, Any]]:
 
 def record_line(record: dict[str, Any]) -> str:
     states = {
+        "all boards": record["board"] == ALL,
         "retired": record["retired"],
         "advice only": record.get("advice_only") and not record["retired"],
     }

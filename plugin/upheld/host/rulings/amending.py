@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...rulings import Author, Board, RulingError, erasing
+from ...storage.owners import ALL
 from ...text import counted, one_line
 from . import actions
 
@@ -20,6 +21,23 @@ def set_advice_only(board: Board, id: str, advice_only: bool, author: Author) ->
     if advice_only:
         return f"{id} is advice only: workers see it, and it stops no question."
     return f"{id} can stop a repeated question."
+
+
+def share(board: Board, id: str, author: Author) -> tuple[str, str]:
+    """Move a ruling to the log for all boards. Returns its id there, and what to tell the person."""
+    ruling, record = actions.active_ruling(board, id), board.log.read().record(id)
+    if not board.log.shared or record["board"] == ALL:
+        raise RulingError(f"{id} already holds on all boards")
+    twins = board.log.shared.read().of(ruling.client).twins(ruling.question)
+    if rival := next((twin for twin in twins if twin.ruling != ruling.ruling), None):
+        raise RulingError(f"{rival.id} already answers this question on all boards; retire it first")
+    details = {
+        name: record[name] for name in ("keys", "source_task", "expires_at", "client") if name in record
+    }
+    new = twins[0].id if twins else board.log.shared.add(ruling.question, ruling.ruling, author, **details)
+    actions.retire(board, id, f"holds on all boards as {new}", new, author)
+    where = f"for client {ruling.client} on every board" if ruling.client else "on all boards"
+    return new, f"{id} is now {new}, and holds {where}."
 
 
 def wordings(board: Board, id: str) -> list[Wording]:

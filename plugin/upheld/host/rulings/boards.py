@@ -7,6 +7,7 @@ from ...kanban import board_at, board_database, board_exists, board_names
 from ...rulings import Board, RulingError
 from ...rulings.settings import Settings
 from ..hermes import Hermes
+from ..profiles import board_owners, profile_owners, settle
 
 
 def open_board(hermes: Hermes, explicit: str | None = None) -> Board:
@@ -14,7 +15,21 @@ def open_board(hermes: Hermes, explicit: str | None = None) -> Board:
     if "scope" in settings.invalid:  # A guess could read or write another profile's rulings.
         raise RulingError(settings.invalid["scope"])
     profile = hermes.profile() if settings.scope == "profile" else None
-    return Board(hermes.store(), board_name(hermes.root(), explicit), profile)
+    return board_of(hermes, board_name(hermes.root(), explicit), profile)
+
+
+def board_of(hermes: Hermes, name: str, profile: str | None) -> Board:
+    """The rulings of the board that has this name now, and not those of an earlier one."""
+
+    def follow_hermes() -> None:
+        if name != "default":
+            settle(board_owners(hermes), name)
+        if profile:
+            settle(profile_owners(hermes), profile)
+
+    board = Board(hermes.store(), name, profile, follow_hermes)
+    follow_hermes()
+    return board
 
 
 def board_databases(hermes: Hermes, only: str | None = None) -> dict[str, Path]:

@@ -2,6 +2,8 @@
 
 import argparse
 
+_FOR_ALL_BOARDS = ("add", "list", "export", "restore", "verify", "repair")
+
 
 def describe_precedent(parser: argparse.ArgumentParser) -> None:
     board_help = "the Kanban board (default: the current one; for inbox, answer and harvest, all)"
@@ -12,6 +14,15 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
         sub = commands.add_parser(name, help=summary, description=summary)
         # Without SUPPRESS, this default would overwrite a --board given before the subcommand.
         sub.add_argument("--board", default=argparse.SUPPRESS, help=board_help)
+        if name in _FOR_ALL_BOARDS:
+            sub.add_argument(
+                "--all-boards",
+                dest="board",
+                action="store_const",
+                const="_all",
+                default=argparse.SUPPRESS,
+                help="the rulings that hold on every board",
+            )
         sub.add_argument("--json", action="store_true", help="print the result as JSON")
         if takes_id:
             sub.add_argument("id", metavar="ID", help="a ruling's id, such as P-1")
@@ -68,6 +79,7 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
     retire.add_argument("--reason", required=True, help="why it no longer holds")
     retire.add_argument("--replaced-by", metavar="ID", help="the active ruling that takes its place")
 
+    command("share", "Make a ruling hold on all boards, under a new id.", takes_id=True)
     restore = command("restore", "Undo the retirement of rulings.")
     restore.add_argument("ids", metavar="ID", nargs="+", help="a retired ruling's id")
     command("advise", "Make a ruling advice only: workers see it, and it stops no question.", takes_id=True)
@@ -86,7 +98,12 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
     test.add_argument("--client", metavar="NAME", help="as asked on a card bound to this client")
     command("verify", "Check the board's log, and name each damaged line.")
     command("stats", "Count blocks, vetoes and passes.")
-    command(
-        "repair",
-        "Back up the log and keep its first lines. After damage, every ruling that is kept is retired.",
-    ).add_argument("--truncate-after", required=True, type=int, metavar="N", help="the last line to keep")
+    repair = command("repair", "Back up the log, and rebuild it from every record that is intact.")
+    how = repair.add_mutually_exclusive_group()
+    how.add_argument("--merge", metavar="FILE", help="also take the records of another copy of this log")
+    how.add_argument(
+        "--truncate-after",
+        type=int,
+        metavar="N",
+        help="keep only the first N lines; after damage, every ruling that is kept is then retired",
+    )

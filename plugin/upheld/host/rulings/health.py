@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from ...kanban import BOARD_NAME
 from ...rulings import Board, RulingError
+from ...rulings.log import board_flag
 from ...rulings.precedent_log import import_progress
 from ...storage import StoreError
+from ...storage.owners import ALL
 from ..hermes import Hermes
 from ..job import Finding
 from .harvest import declined_ids
@@ -27,14 +29,14 @@ def findings(hermes: Hermes) -> Iterator[Finding]:
 
 def _stores(hermes: Hermes) -> Iterator[Finding]:
     for folder in sorted(hermes.store().glob("boards/*")):
-        if not BOARD_NAME.fullmatch(folder.name):
+        if folder.name != ALL and not BOARD_NAME.fullmatch(folder.name):
             continue
         for profile in (None, *(path.name for path in sorted(folder.glob("profiles/*")))):
             board = Board(hermes.store(), folder.name, profile)
             yield from (Finding("stores", str(error), _RESTORE) for error in _small_files(board))
-            command = f"hermes {f'-p {profile} ' if profile else ''}precedent verify --board {board.name}"
+            command = f"hermes {f'-p {profile} ' if profile else ''}precedent verify {board_flag(board.name)}"
             try:
-                board.log.read()
+                board.log.own()
                 invalid = board.observations.stats()["invalid_event_lines"]
             except (RulingError, StoreError) as error:
                 yield Finding("stores", str(error), command)

@@ -5,21 +5,27 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 
 from ...kanban import DatabaseError, board_exists
 from ...rulings import Board, RulingError
 from ...rulings.export import markdown
+from ...rulings.log import FORMAT, board_flag
 from ...rulings.messages import ruling_line
 from ...rulings.settings import Settings
-from ...storage import StoreError
+from ...storage import Chain, StoreError
+from ...storage.files import parse_object
+from ...storage.owners import ALL
 from ...text import printable
 from ..hermes import Hermes
+from ..pipes import quiet_pipe
 from . import actions, amending, harvest
 from .answer import Request, answer
 from .boards import open_board
 from .inbox import read_inbox
 
 
+@quiet_pipe
 def run(hermes: Hermes, args: Namespace) -> int:
     try:
         for problem in Settings.parse(hermes.settings("rulings")).invalid.values():
@@ -30,7 +36,11 @@ def run(hermes: Hermes, args: Namespace) -> int:
         board = open_board(hermes, args.board)
         args.client = actions.named_client(hermes, getattr(args, "client", None))
         _ON_ONE_BOARD[args.precedent_command](board, args)
-        if args.precedent_command == "add" and not board_exists(hermes.root(), board.name):
+        if (
+            args.precedent_command == "add"
+            and board.name != ALL
+            and not board_exists(hermes.root(), board.name)
+        ):
             _warn(f"saved, but Hermes has no board named {board.name} yet")
     except (RulingError, StoreError, DatabaseError) as error:
         _warn(str(error))
@@ -144,6 +154,8 @@ def _list(board: Board, args: Namespace) -> None:
     _print(args, records, "\n".join(map(actions.record_line, records)))
     if not records and not args.json:
         _warn(f"no {'' if args.all else 'active '}rulings on board {board.name}")
+        if any(board.store.glob(f"unowned/board-{board.name}-??????")):
+            _warn("an earlier board of this name left some; see `hermes upheld recover`")
 
 
 def _show(board: Board, args: Namespace) -> None:
@@ -162,6 +174,11 @@ def _amend(board: Board, args: Namespace) -> None:
         text = amending.set_advice_only(board, id, verb == "advise", author)
     else:
         text = (amending.never if verb == "never" else amending.forget)(board, id, args.wording, author)
+    _print(args, board.log.read().record(id), text)
+
+
+def _share(board: Board, args: Namespace) -> None:
+    id, text = amending.share(board, actions.ruling_id(args.id), actions.person("cli"))
     _print(args, board.log.read().record(id), text)
 
 
@@ -222,9 +239,12 @@ def _verify(board: Board, args: Namespace) -> None:
     if issues:
         line, reason = rulings.issues[0]
         raise RulingError(
-            f"{board.log.path}:{line}: {reason}. Restore the file from a backup, or run"
-            f" `hermes precedent repair --board {board.name} --truncate-after {max(line - 1, 0)}`"
+            f"{board.log.path}:{line}: {reason}. Run `hermes precedent repair {board_flag(board.name)}`,"
+            " which backs the log up and keeps every record that is intact. If you have another copy or a"
+            " backup of the log, add --merge FILE to get its records too. To keep only what comes before"
+            f" the damage, all of it retired, add --truncate-after {max(line - 1, 0)}"
         )
+    board.log.read()  # The rulings for all boards.
     if rulings.chain.torn:
         _warn(f"line {lines + 1} is a write that never finished; it is ignored until a write sets it aside")
     if lines and not rulings.chain.has_head:
@@ -236,8 +256,24 @@ def _stats(board: Board, args: Namespace) -> None:
 
 
 def _repair(board: Board, args: Namespace) -> None:
-    repair = board.log.repair(args.truncate_after, actions.person("cli"))
-    _print_json({**repair._asdict(), "backup": str(repair.backup)})
+    author = actions.person("cli")
+    if args.truncate_after is None:
+        repair = board.log.salvage(author, _copy_of_log(board, args.merge) if args.merge else ())
+    else:
+        repair = board.log.repair(args.truncate_after, author)
+    facts = {name: value for name, value in repair._asdict().items() if name != "notes"}
+    _print_json({**facts, "backup": str(repair.backup)})
+    for note in repair.notes:
+        _warn(note)
+
+
+def _copy_of_log(board: Board, typed: str) -> list[bytes]:
+    path = Path(typed).expanduser().resolve()
+    copy = Chain(path, FORMAT).read()
+    if not any((parse_object(line) or {}).get("board") == board.name for line in copy.lines):
+        cause = f"not a copy of the log of board {board.name}" if path.exists() else "no such file"
+        raise RulingError(f"{path}: {cause}")
+    return copy.lines
 
 
 _ACROSS_BOARDS: dict[str, Callable[[Hermes, Namespace], None]] = {
@@ -253,6 +289,7 @@ _ON_ONE_BOARD: dict[str, Callable[[Board, Namespace], None]] = {
     "show": _show,
     "retire": _retire,
     "restore": _restore,
+    "share": _share,
     "advise": _amend,
     "enforce": _amend,
     "never": _amend,

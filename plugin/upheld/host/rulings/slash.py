@@ -10,6 +10,7 @@ from ...rulings import RulingError
 from ...rulings.export import markdown
 from ...rulings.overview import overview, protocol_reply, status
 from ...storage import StoreError
+from ...storage.owners import ALL
 from ...text import printable
 from ..hermes import Hermes
 from . import actions, amending, harvest
@@ -19,11 +20,11 @@ from .inbox import read_inbox
 from .slash_flags import first_word, last_flags, unquoted
 
 _RULING_USAGE = """\
-Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace] [--client ID]
+Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace] [--client ID] [--all-boards]
        /ruling answer TASK TEXT [--once] [--all] [--expires WHEN] [--replace] [--client ID | --general]
        /ruling answer TASK --use ID [--all]
        /ruling retire ID REASON [--replaced-by ID]
-       /ruling restore ID... | advise ID | enforce ID | erase ID [--yes]
+       /ruling restore ID... | share ID | advise ID | enforce ID | erase ID [--yes]
        /ruling wordings ID | forget ID NUMBER | never ID WORDING
        /ruling harvest [PROPOSAL]
 Flags go last; quote a text that ends in one. Each command also takes --board BOARD."""
@@ -40,7 +41,7 @@ Verb = Callable[[Hermes, str], str | None]
 
 def ruling_command(hermes: Hermes, text: str) -> str:
     verbs: dict[str, Verb] = {"add": _add, "answer": _answer, "retire": _retire, "harvest": _harvest}
-    for verb in ("restore", "advise", "enforce", "erase", "wordings", "forget", "never"):
+    for verb in ("restore", "share", "advise", "enforce", "erase", "wordings", "forget", "never"):
         verbs[verb] = partial(_amend, verb)
     return _reply(verbs, hermes, text, _RULING_USAGE)
 
@@ -60,12 +61,13 @@ def _reply(verbs: dict[str, Verb], hermes: Hermes, text: str, usage: str) -> str
 
 
 def _add(hermes: Hermes, text: str) -> str | None:
-    text, flags = last_flags(text, ("expires", "client"), ("replace",))
+    text, flags = last_flags(text, ("expires", "client"), ("replace", "all-boards"))
     keys = _KEYS.search(text)
     question, arrow, ruling = text[: keys.start() if keys else None].partition("=>")
     if not arrow:
         return None
-    author, board = actions.person("slash"), open_board(hermes, flags.get("board"))
+    author = actions.person("slash")
+    board = open_board(hermes, ALL if "all-boards" in flags else flags.get("board"))
     client = actions.named_client(hermes, flags.get("client"))
     twins = actions.same_question(board, question, client)
     id = actions.add(
@@ -127,6 +129,8 @@ def _amend(verb: str, hermes: Hermes, text: str) -> str | None:
         case "restore", _:
             ids = list(map(actions.ruling_id, text.replace(",", " ").split()))
             return amending.restore(board, ids, actions.person("slash"))
+        case "share", "":
+            return amending.share(board, id, actions.person("slash"))[1]
         case "advise" | "enforce", "":
             return amending.set_advice_only(board, id, verb == "advise", actions.person("slash"))
         case "never", wording if wording:

@@ -19,7 +19,7 @@ def rules(viewer: Viewer, page: Page) -> Json:
     """By rung, and then oldest first."""
     store = _store(viewer)
     book = store.rulebook.read()
-    files = stamp(store.folder / "rules.json", store.folder / "ledger" / "current.jsonl")
+    files = stamp(store.rulebook.path, store.shared.path, store.folder / "ledger" / "current.jsonl")
     by_rung = viewer.memory.recent(("rules", store.folder), files, store.by_rung)
     return {
         "mode": book.mode(Settings.parse(viewer.hermes.settings("corrections")).mode),
