@@ -12,6 +12,7 @@ from upheld.corrections.noticing import notice
 from upheld.corrections.overview import covered
 from upheld.corrections.rule import Rule, RuleError, parse, stored
 from upheld.corrections.sentences import read
+from upheld.corrections.sentences.flags import stray_flag
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,9 @@ from upheld.corrections.sentences import read
     [
         ("No. Never push straight to main. Push a branch.", "guard", "a push to main"),
         ("don’t run “git reset --hard” or ‘git clean -f’", "guard", "`git reset --hard`; `git clean -f`"),
+        ("- **NEVER** use `npm`/`yarn`", "guard", "`npm`; `yarn`"),
+        ("don't commit and push unless I ask", "review", "`git commit`; `git push`"),
+        ("don't create or commit `uv.lock`", "guard", "creating uv.lock; staging by name uv.lock"),
         ("never use —no-verify", "guard", "`--no-verify`"),
         ("never run `echo a, b. Never`", "guard", "`echo a, b. Never`"),
         ("dist/ is generated, don't edit it", "guard", "changing dist/"),
@@ -51,16 +55,24 @@ def test_what_a_sentence_becomes(sentence, rung, covers):
         "use const instead of let",
         "don't use git to store secrets",
         "README.md should not be empty",
+        "never install, remove or bump dependencies",
+        "never run `git rebase`, or anything else that is risky",
+        "never use sudo. On the test box it is fine",
+        "don't run `npm test` on the CI server",
+        "don't run docker operations",
+        "never run `pytest`; run `pytest tests/test_till.py`",
+        "don't change `version` in package.json",
+        "use `interface` over `type`",
+        "run git here (do not use `-C`)",
     ],
 )
 def test_no_guard_is_guessed(sentence):
     assert [rule.rung for rule in read(sentence)] == ["reminder"]
 
 
-def test_a_part_that_is_not_enforced_is_named():
-    rules, notes = from_sentence("never use sudo; never be vague")
-    assert covered(rules[0]) == "`sudo`"
-    assert notes == ['"never be vague" cannot be matched, so that part is only a reminder']
+def test_a_sentence_read_in_part_is_a_reminder_that_names_the_rest():
+    [rule], notes = from_sentence("never use sudo; never be vague")
+    assert (rule.rung, notes) == ("reminder", ['"never be vague" was not understood'])
 
 
 @pytest.mark.parametrize(
@@ -72,7 +84,7 @@ def test_refused_sentences(sentence):
 
 
 def test_examples_come_from_the_matcher():
-    stopped, spared = examples(read("never force-push")[0])
+    stopped, spared = examples(read("never force-push; use --force-with-lease")[0])
     assert "git push origin +topic" in stopped
     assert spared == ["git push --force-with-lease origin topic"]
 
@@ -104,6 +116,11 @@ def test_any_words_give_rules_or_a_refusal(sentences):
         ("Fix the login page next. And never use sudo again.", "And never use sudo again."),
         ("fix the bug and don't touch tests/", ""),
         ("don't push", ""),
+        ("don't rebase, just look at the log", ""),
+        ("do not stash, another session is running", ""),
+        ("don't run pytest again", ""),
+        ("Don't edit app.py. And never use sudo.", "And never use sudo."),
+        ("Never push to main. Unless it is urgent.", ""),
         ("don't edit .env for now", ""),
         ("I never use npm", ""),
         ("should we never push to main?", ""),
@@ -117,3 +134,30 @@ def test_any_words_give_rules_or_a_refusal(sentences):
 )
 def test_only_a_persons_own_lasting_words_teach(message, learned):
     assert notice(message).sentence == learned
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "could you note that you must ask me before running `make soak`? it costs money",
+        "Fix the till. " * 50 + "And from now on, keep commits small.",
+    ],
+)
+def test_a_lasting_rule_among_other_words_is_left_to_the_model(message):
+    assert notice(message) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "stray"),
+    [
+        ("never push to main --nonsense", "--nonsense"),
+        ("keep it short --for acme", "--for"),
+        ("never use sudo --projct", "--projct"),
+        ("never run `rm -rf` --everywhere", "--everywhere"),
+        ("never run git reset --hard", ""),
+        ("never run shipit now --force", ""),
+        ("always test with --verbose", ""),
+    ],
+)
+def test_a_last_flag_is_the_corrections_own_or_stray(text, stray):
+    assert stray_flag(text, ["--project"]) == stray

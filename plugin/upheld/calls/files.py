@@ -36,6 +36,7 @@ _REWRITING_FLAGS = frozenset({"--write", "--fix", "--in-place", "--inplace"})
 _REWRITING_SHORT = {"prettier": "-w", "gofmt": "-w", "goimports": "-w", "yq": "-i", "clang-format": "-i"}
 _MAX_VARIABLES = 16
 _BACKUP = r"backup|^(?:tmp|temp|bak|old)$"
+_CREATORS = frozenset({"touch", "mkdir", "cp", "mv", "tee", "install", "ln"})
 _PRINTERS = frozenset({"echo", "printf", "cat", "tee", "sed", "perl"})
 _GIT_REWRITES = ("apply", "am", "merge", "pull", "rebase", "cherry-pick", "revert")
 _EDITORS = frozenset({"vi", "vim", "nvim", "nano", "emacs", "ed", "sponge", "black", "isort", "dos2unix"})
@@ -54,6 +55,15 @@ class Touch(NamedTuple):
     ran: Invocation | None = None
     local: str = ""
     """`path` without the folders above the project, so that `src/` does not cover all of `~/src/shop`."""
+
+    @property
+    def may_create(self) -> bool:
+        """Whether it is a way to make a file, rather than to edit or add to one."""
+        if self.act != "write" or not self.ran:
+            return self.whole
+        return self.ran.name in _CREATORS or any(
+            operator == ">" for operator, _ in self.ran.command.redirects
+        )
 
 
 def text_of(args: Mapping[str, object], key: str) -> str:

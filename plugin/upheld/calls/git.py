@@ -5,8 +5,24 @@ from typing import NamedTuple
 
 from .invocation import Invocation
 
+BRANCH_ACTS = (
+    "push",
+    "force-push",
+    "force-with-lease",
+    "commit",
+    "merge",
+    "rebase",
+    "create",
+    "delete",
+    "remote-delete",
+)
 EVERY_BRANCH = "*"
 _CURRENT = ("HEAD", "@")
+_CREATING = {
+    "checkout": ("-b", "-B", "--orphan"),
+    "switch": ("-c", "-C", "--create", "--orphan"),
+    "worktree": ("-b", "-B"),
+}
 _ON_CURRENT = {"commit": "commit", "cherry-pick": "commit", "revert": "commit", "merge": "merge"}
 
 
@@ -59,13 +75,21 @@ def _branch_after(ran: Invocation) -> str | None:
     return None
 
 
-def _switches_to(ran: Invocation) -> str | None:
-    creating = (
-        ("-b", "-B", "--orphan") if ran.operands[0] == "checkout" else ("-c", "-C", "--create", "--orphan")
-    )
+def _created(ran: Invocation) -> str:
+    """The name of the branch that a command makes, if any."""
+    verb, *names = ran.operands
+    if verb == "branch":
+        return names[0] if names and ran.flags <= {"-f", "-t", "--track", "--no-track", "-C", "-c"} else ""
     for flag, value in ran.values:
-        if flag in creating and any(arg.endswith(value) for arg in ran.subcommand):
+        # `git -c a.b=c switch x` has such a flag too, but before the verb.
+        if flag in _CREATING.get(verb, ()) and any(arg.endswith(value) for arg in ran.subcommand):
             return value
+    return ""
+
+
+def _switches_to(ran: Invocation) -> str | None:
+    if created := _created(ran):
+        return created
     if "--detach" in ran.flags:
         return ""
     if len(ran.operands) != 2 or "--" in ran.command.args:
@@ -81,6 +105,8 @@ def _acts(ran: Invocation, current: Callable[[], Checkout | None]) -> Iterator[t
     verb, *operands = ran.operands
     if verb == "push":
         yield from _pushes(ran, operands[1:], current)
+    elif created := _created(ran):
+        yield "create", None if "$" in created else created
     elif verb == "branch" and "-d" in ran.flags:
         yield from (("delete", name) for name in operands)
     elif verb == "rebase" and len(operands) == 2:
@@ -108,6 +134,8 @@ def _pushes(
         yield "push", branch
         if "--force" in ran.flags or refspec.startswith("+"):
             yield "force-push", branch
+        if "--force-with-lease" in ran.flags:
+            yield "force-with-lease", branch
         if "--delete" in ran.flags or (target and not source):
             yield "remote-delete", branch
             yield "delete", branch

@@ -18,6 +18,7 @@ VALUED = _sets(
         "git log, git show, git diff, git grep": "-S -G -e -n --grep --author",
         "git clean": "-e --exclude",
         "git checkout, git switch": "-b -B -c -C --create --orphan",
+        "git worktree": "-b -B",
         "git restore": "-s --source",
         "gh, glab": "-t --title -b --body -R --repo -S --search --notes",
         "kubectl, oc": "-n --namespace --context --kubeconfig -l --selector -o --output -c --filename",
@@ -64,7 +65,7 @@ SAME_FLAG = _pairs(
     {
         "rm, cp": "-R=-r --recursive=-r --force=-f",
         "chmod, chown": "--recursive=-R",
-        "git commit": "-n=--no-verify -a=--all",
+        "git commit": "-n=--no-verify -a=--all -S=--gpg-sign -s=--signoff",
         "git push": "-f=--force -n=--dry-run -d=--delete -u=--set-upstream",
         "git add": "-A=--all -f=--force -n=--dry-run -u=--update",
         "git clean": "--force=-f -n=--dry-run",
@@ -80,6 +81,7 @@ SAME_FLAG = _pairs(
         "kubectl, oc": "-A=--all-namespaces",
         "curl": "-k=--insecure",
         "sed": "--in-place=-i",
+        "pre-commit": "-a=--all-files",
         "make, rsync": "-n=--dry-run",
         "apt": "-y=--yes --assume-yes=--yes",
         "kill, pkill, killall": "-KILL=-9 -SIGKILL=-9",
@@ -91,7 +93,8 @@ SAME_FLAG = _pairs(
 
 SAME_WORD = _pairs(
     {
-        "npm": "i=install add=install un=uninstall rm=uninstall remove=uninstall run-script=run up=update",
+        "npm": "t=test i=install add=install un=uninstall rm=uninstall remove=uninstall"
+        " run-script=run up=update",
         "pnpm, bun": "i=install rm=remove up=update",
         "kubectl, oc": "ns=namespace namespaces=namespace po=pod pods=pod deploy=deployment svc=service"
         " deployments=deployment services=service secrets=secret nodes=node persistentvolumeclaim=pvc",
@@ -114,6 +117,8 @@ SAME_PROGRAM: dict[str, tuple[str, ...]] = {
 }
 
 LONG_FORMS: dict[tuple[str, ...], tuple[str, ...]] = {
+    ("npm", "run", "test"): ("test",),
+    ("npm", "run", "start"): ("start",),
     ("docker", "container", "rm"): ("rm",),
     ("docker", "container", "run"): ("run",),
     ("docker", "container", "kill"): ("kill",),

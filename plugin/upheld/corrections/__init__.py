@@ -5,7 +5,7 @@
 | `rule`, `paths` | What a rule is, and which paths a glob or a project covers |
 | `sentences` | From a sentence to rules |
 | `matching` | What a call does, and which rules it breaks |
-| `learning`, `noticing` | Rules from the model, with proof; rules from chat |
+| `learning`, `proposals`, `noticing` | Rules that are safe to install: from the grammar, a model, or chat |
 | `store`: `rulebook`, `tasks`, `ledger` | What is kept on disk |
 | `messages`, `overview`, `examples` | What the model and the user are told |
 

@@ -1,23 +1,76 @@
 """Calls that a rule must stop and calls that it must spare: its self-test, and what `/teach` shows."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..masking import mask_secrets
 from ..shell import expand
+from ..text import one_line
 from .matching import Action, RuleSet
 from .rule import Match, Rule
 
 _BRANCH_COMMANDS = {
     "push": "git push origin {}",
     "force-push": "git push -f origin {}",
+    "force-with-lease": "git push --force-with-lease origin {}",
+    "create": "git switch -c {}",
     "commit": "git switch {} && git commit",
     "merge": "git switch {} && git merge other",
     "rebase": "git switch {} && git rebase other",
     "delete": "git branch -d {}",
     "remote-delete": "git push origin --delete {}",
 }
-_PATH_COMMANDS = {"": "echo x >> {}", "delete": "rm {}", "read": "cat {}", "commit": "git add {}"}
+_PATH_COMMANDS = {
+    "": "echo x >> {}",
+    "create": "touch {}",
+    "delete": "rm {}",
+    "read": "cat {}",
+    "commit": "git add {}",
+}
+
+
+class Example(NamedTuple):
+    """A call that a model gives as proof of its matcher."""
+
+    tool: str
+    args: Mapping[str, Any]
+    result: str | None
+
+    def is_caught_by(self, rules: RuleSet) -> bool:
+        return bool(rules.judge(Action(self.tool, self.args), self.result).hits)
+
+    def __str__(self) -> str:
+        text = self.args.get("content") or self.args.get("new_string")
+        if self.tool == "terminal":
+            shown = str(self.args.get("command", ""))
+        else:
+            shown = f"{self.tool} {self.args.get('path', '')}" + (f": {text}" if text else "")
+        return one_line(mask_secrets(shown), 160)
+
+
+def example(given: object) -> Example | None:
+    """From a command line, a tool's arguments, or `{tool, args, result}`."""
+    if isinstance(given, str) and given:
+        given = decoded(given) or {"command": given}
+    if not isinstance(given, Mapping) or not given:
+        return None
+    args = given["args"] if isinstance(given.get("args"), Mapping) else given
+    guessed = (
+        "patch" if {"patch", "new_string"} & set(args) else "write_file" if "path" in args else "terminal"
+    )
+    result = given.get("result")
+    return Example(str(given.get("tool") or guessed), args, None if result is None else str(result))
+
+
+def decoded(text: str) -> dict[str, Any] | None:
+    """Some models give an object as a JSON string."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
 
 
 class Examples(NamedTuple):
@@ -27,6 +80,8 @@ class Examples(NamedTuple):
 
 def examples(rule: Rule) -> Examples:
     """Likely commands on both sides of the rule, each put on the side where the matcher really puts it."""
+    if rule.stops:
+        return Examples(list(rule.stops), list(rule.spares))
     rules = RuleSet([replace(rule, enabled=True, project="")])
     found = Examples([], [])
     tried = [list(_likely(match)) for match in rule.matches]

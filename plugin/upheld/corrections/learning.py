@@ -1,13 +1,12 @@
 """From a sentence, or from the model's proposal, to rules that are safe to install."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
 from ..masking import mask_secrets
-from .examples import examples
+from .examples import Example, decoded, example, examples
 from .matching import Action, RuleSet, validate
 from .rule import MAX_TEXT, WAYS_OUT, Check, Match, Rule, RuleError, parse
 from .sentences import reading
@@ -33,8 +32,7 @@ def from_sentence(text: str) -> Lesson:
         admit(rule)
         proof = "" if rule.rung == "reminder" else "self-test" if examples(rule).stopped else "unverified"
         rules.append(replace(rule, text=mask_secrets(rule.text), fix=mask_secrets(rule.fix), verified=proof))
-    unread = [] if rules[0].rung == "reminder" else found.unread
-    return Lesson(rules, [f'"{part}" cannot be matched, so that part is only a reminder' for part in unread])
+    return Lesson(rules, [f'"{mask_secrets(part)}" was not understood' for part in found.unread[:3]])
 
 
 def from_model(proposal: Mapping[str, Any]) -> Lesson:
@@ -43,7 +41,7 @@ def from_model(proposal: Mapping[str, Any]) -> Lesson:
     if not isinstance(text, str) or not isinstance(fix, str):
         raise RuleError("`rule` must be the correction in one sentence, and `fix` must be text")
     base = Rule(mask_secrets(reading(text).rules[0].text), fix=mask_secrets(fix[:MAX_TEXT]), source="model")
-    bad, good = _example(proposal.get("bad_example")), _example(proposal.get("good_example"))
+    bad, good = example(proposal.get("bad_example")), example(proposal.get("good_example"))
     notes: list[str] = []
     offered = [rung for rung in ("guard", "check", "review") if proposal.get(rung)]
     if proposal.get("review") is True:  # The guard's matcher, as a review.
@@ -96,46 +94,18 @@ def admit(rule: Rule) -> None:
 
 def _proposed(base: Rule, rung: str, given: object) -> Rule:
     if isinstance(given, str):
-        given = _decoded(given) or {"must_not_match" if rung == "check" else "pattern": given}
+        given = decoded(given) or {"must_not_match" if rung == "check" else "pattern": given}
     if rung == "check":
         return replace(base, rung=rung, checks=(parse(Check, given),))
     return replace(base, rung=rung, matches=(parse(Match, given),))
 
 
-class _Example(NamedTuple):
-    tool: str
-    args: Mapping[str, Any]
-    result: str | None
-
-
-def _decoded(text: str) -> dict[str, Any] | None:
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
-
-
-def _example(given: object) -> _Example | None:
-    """A command line, a tool's arguments, or `{tool, args, result}`."""
-    if isinstance(given, str) and given:
-        given = _decoded(given) or {"command": given}
-    if not isinstance(given, Mapping) or not given:
-        return None
-    args = given["args"] if isinstance(given.get("args"), Mapping) else given
-    guessed = (
-        "patch" if {"patch", "new_string"} & set(args) else "write_file" if "path" in args else "terminal"
-    )
-    result = given.get("result")
-    return _Example(str(given.get("tool") or guessed), args, None if result is None else str(result))
-
-
-def _proven(rule: Rule, bad: _Example | None, good: _Example | None) -> Rule:
+def _proven(rule: Rule, bad: Example | None, good: Example | None) -> Rule:
     admit(rule)
     rules = RuleSet([rule])
-    if bad and not rules.judge(Action(bad.tool, bad.args), bad.result).hits:
+    if bad and not bad.is_caught_by(rules):
         raise RuleError("it does not match bad_example")
-    if good and rules.judge(Action(good.tool, good.args), good.result).hits:
+    if good and good.is_caught_by(rules):
         raise RuleError("it also matches good_example")
     proof = "examples" if bad else "self-test" if examples(rule).stopped else "unverified"
     return replace(rule, verified=proof)

@@ -68,9 +68,10 @@ def failed_checks(hits: Sequence[Hit]) -> str:
 def recorded(rules: Sequence[Rule]) -> str:
     """The model is asked to pass it on, because a streamed reply shows no footer on some hosts."""
     ids = ", ".join(rule.id + " (which the user has disabled)" * (not rule.enabled) for rule in rules)
+    undo = " and ".join(f"`/trust remove {rule.id}`" for rule in rules)
     return (
         f"{MARK} This correction is recorded as {ids}. Do not record it again. Tell the user so in one line,"
-        " and that /trust lists and removes rules."
+        f" and that {undo} undoes it."
     )
 
 

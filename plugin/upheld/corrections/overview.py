@@ -22,13 +22,21 @@ _EFFECTS = {
 _BRANCH_ACTS = {
     "push": "a push to",
     "force-push": "a forced push to",
+    "force-with-lease": "a push with --force-with-lease to",
+    "create": "creating",
     "commit": "a commit on",
     "merge": "a merge into",
     "rebase": "a rebase of",
     "delete": "deleting",
     "remote-delete": "deleting on a remote",
 }
-_PATH_ACTS = {"": "changing", "delete": "deleting or moving", "read": "reading", "commit": "staging by name"}
+_PATH_ACTS = {
+    "": "changing",
+    "create": "creating",
+    "delete": "deleting or moving",
+    "read": "reading",
+    "commit": "staging by name",
+}
 _NOT_ENFORCING = {
     "observe": "Observe mode is on, so nothing is stopped until: /trust enforce",
     "off": "The setting `corrections.enabled` is false, so no rule is applied.",
@@ -53,10 +61,11 @@ def describe(target: Match | Check) -> str:
         "path_glob": f"{_PATH_ACTS.get(target.act)} {target.pattern}",
         "sql": f"{target.pattern} sent to a database client",
         "download": "a download run by a shell",
-        "regex": f"/{target.pattern}/ in {target.field}"
-        + (f" unless /{target.unless}/" if target.unless else ""),
+        "regex": f"/{target.pattern}/ in {target.field}",
         "tool": f"the tool {', '.join(target.tools)}",
     }[target.kind]
+    what += f" with /{target.only_if}/" if target.only_if else ""
+    what += f" unless /{target.unless}/" if target.unless else ""
     return what + (f" where it names {' or '.join(target.mentions)}" if target.mentions else "") + spared
 
 
@@ -87,12 +96,13 @@ def taught(added: Sequence[Added], notes: Sequence[str], mode: str) -> str:
         stopped, spared = examples(rule)
         details = [
             ("Covers", [covered(rule)] if rule.rung != "reminder" else []),
-            ("Blocks" if rule.rung == "guard" else "Asks", stopped),
+            ({"guard": "Blocks", "check": "Fails"}.get(rule.rung, "Asks"), stopped),
             ("Spares", spared),
             ("Scope", [scope(rule)] if scope(rule) else []),
         ]
         lines += [f"  {title + ':':8}{item}" for title, items in details for item in items[:_SHOWN]]
     lines += [f"Note: {note}." for note in notes]
+    lines += [f"To undo: /trust remove {rule.id}" for rule, status in added if status == "new"]
     return "\n".join([*lines, _NOT_ENFORCING[mode]] if mode in _NOT_ENFORCING else lines)
 
 

@@ -26,9 +26,9 @@ class Match:
     pattern: str = ""
     """A command line (`*` for any program), a branch glob, a path glob, a statement's start or a regex."""
     act: str = ""
-    """For a branch: push, force-push, commit, merge, rebase, delete or remote-delete.
+    """For a branch, one of `calls.git.BRANCH_ACTS`, such as push or commit.
 
-    For a path: delete, read or commit. Empty means any change.
+    For a path: create, delete, read or commit. Empty means any change.
     """
     spare: tuple[str, ...] = ()
     """Exceptions, written like `pattern`."""
@@ -38,10 +38,12 @@ class Match:
     field: str = "command"
     """The argument that a regex searches: `command`, `path`, `any` or an argument's name."""
     unless: str = ""
-    """A regex that cancels `pattern` when it is found in the same text."""
+    """A regex that cancels the match when it is found in the matched command, path or text."""
     ignore_case: bool = False
     include_shell: bool = True
     """Whether a path glob also covers what shell commands change."""
+    only_if: str = ""
+    """A regex that must be found there too. A command's message counts, unlike for the kind `regex`."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Check:
     ignore_case: bool = False
     label: str = ""
     """What the regex stands for, in the user's words."""
+    code_only: bool = False
+    """Whether comments are passed over."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,9 @@ class Rule:
     created: str = ""
     catches: int = 0
     """Catches from before an import. Later ones are counted in the ledger."""
+    stops: tuple[str, ...] = ()
+    """The examples with which the user's model proved its matcher, for a person to read."""
+    spares: tuple[str, ...] = ()
 
     def applies(self, path: str | None, otherwise: str | None = None) -> bool:
         """Whether the path lies in the rule's project, if any. `otherwise` replaces an unknown path."""
@@ -107,11 +114,13 @@ def stored(value: Match | Check | Rule) -> dict[str, Any]:
     return record
 
 
-def parse(shape: type[_Shape], record: object) -> _Shape:
-    """The reverse of `stored`. Unknown fields are ignored; a field of the wrong type raises RuleError."""
+def parse(shape: type[_Shape], record: object, *, strict: bool = False) -> _Shape:
+    """The reverse of `stored`. Raises RuleError for a mistyped field, or if `strict` an unknown one."""
     noun = shape.__name__.lower()
     if not isinstance(record, Mapping):
         raise RuleError(f"a {noun} must be an object")
+    if strict and (unknown := set(record).difference(each.name for each in fields(shape))):
+        raise RuleError(f"a {noun} has no field `{min(unknown)}`")
     values: dict[str, Any] = {"text": ""} if shape is Rule else {}
     for each in fields(shape):
         if (value := record.get(each.name)) is None:

@@ -15,6 +15,9 @@ class Settings(JobSettings):
     )
     inject_rules: bool = setting(True, "Remind the model of the rules at the start of each turn.")
     auto_learn: bool = setting(True, "Turn a clear, lasting correction typed in chat into a rule at once.")
+    ask_model: bool = setting(
+        True, "When /teach cannot read a sentence, send it to your model for a matcher. One call a sentence."
+    )
     correction_nudge: bool = setting(True, "Ask the model to record a correction that was not learned.")
     notify_catches: bool = setting(True, "Show one line in the chat for each blocked call.")
     max_injected_rules: int = setting(20, "The most rules to repeat in a turn. Reminders come first.")

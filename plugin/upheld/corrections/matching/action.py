@@ -30,6 +30,8 @@ class Place(NamedTuple):
     """What is checked out in the repository that holds an absolute folder."""
     root: Callable[[], str | None] | None = None
     """The top of the project that the session works in. By default, `cwd`."""
+    exists: Callable[[str], bool] | None = None
+    """Whether there is a file at an absolute path. Without it, writing a whole file counts as creating it."""
 
 
 def is_under(touch: Touch, glob: str) -> bool:

@@ -136,7 +136,8 @@ def _is(want: Invocation, ran: Invocation, incidental: frozenset[str]) -> bool:
     if any(name not in ran.command.fed_by for name in want.command.fed_by):
         return False
     for name, value in want.command.assignments:
-        if (name, value) not in ran.command.assignments and f"{name}={value}" not in ran.operands:
+        settings = [*map("=".join, ran.command.assignments), *ran.operands]
+        if not any(fnmatchcase(each, f"{name}={value}") for each in settings):
             return False
     ordered = [word for at, word in enumerate(want.operands) if at not in want.maybe_values]
     loose = [*(value for _, value in want.values if value), *(want.operands[at] for at in want.maybe_values)]

@@ -63,9 +63,9 @@ class RuleSet:
         if action.tool in WAYS_OUT:
             return Verdict([], undecided)
         hits = [
-            *self._commands(action),
+            *self._commands(action, undecided),
             *self._branches(action, undecided),
-            *self._paths(action),
+            *self._paths(action, undecided),
             *self._arguments(action, undecided),
         ]
         if self._by_kind and (gap := action.unread):
@@ -93,12 +93,12 @@ class RuleSet:
                     undecided.append(Hit(rule, _OUT_OF_TIME))
         return Verdict(_once(hits), _once(undecided))
 
-    def _commands(self, action: Action) -> Iterator[Hit]:
+    def _commands(self, action: Action, undecided: list[Hit]) -> Iterator[Hit]:
         for ran in action.commands if self._by_key else ():
             for key in commands.keys(ran):
                 for rule, match in self._by_key.get(key, ()):
                     if _runs(match, ran) and rule.applies(action.folder_of(ran), action.cwd):
-                        yield Hit(rule, ran.text(texts.EVIDENCE))
+                        yield from _narrowed(rule, match, ran, action, undecided)
 
     def _branches(self, action: Action, undecided: list[Hit]) -> Iterator[Hit]:
         entries = self._by_kind.get("branch", ())
@@ -106,24 +106,19 @@ class RuleSet:
             for rule, match in entries:
                 if act != match.act or not rule.applies(action.folder_of(ran), action.cwd):
                     continue
-                name = branch or ""
                 if branch is None and (match.pattern != EVERY_BRANCH or match.spare):
                     undecided.append(Hit(rule, f"the branch of `{ran.text(200)}` is unknown here"))
-                elif name == EVERY_BRANCH or (
-                    fnmatchcase(name, match.pattern)
-                    and not any(fnmatchcase(name, each) for each in match.spare)
-                ):
-                    yield Hit(rule, ran.text(texts.EVIDENCE))
+                elif _names_branch(match, branch or ""):
+                    yield from _narrowed(rule, match, ran, action, undecided)
 
-    def _paths(self, action: Action) -> Iterator[Hit]:
+    def _paths(self, action: Action, undecided: list[Hit]) -> Iterator[Hit]:
         for kind in ("path_glob", "read"):
             entries = self._by_kind.get(kind, ())
             touches = () if not entries else action.reads if kind == "read" else action.touches
             for rule, match in entries if touches else ():
                 for touch in touches:
-                    if _touches(match, touch, action.tool) and rule.applies(touch.path, action.cwd):
-                        yield Hit(rule, touch.ran.text(texts.EVIDENCE) if touch.ran else touch.path)
-                        break
+                    if _touches(match, touch, action) and rule.applies(touch.path, action.cwd):
+                        yield from _narrowed(rule, match, touch, action, undecided)
 
     def _arguments(self, action: Action, undecided: list[Hit]) -> Iterator[Hit]:
         for rule, match in self._by_kind.get("tool", ()):
@@ -145,6 +140,31 @@ def _once(hits: list[Hit]) -> list[Hit]:
     return list(first.values())
 
 
+def _narrowed(
+    rule: Rule, match: Match, found: Invocation | Touch, action: Action, undecided: list[Hit]
+) -> Iterator[Hit]:
+    """The hit for what a match found, if its `only_if` and `unless` agree."""
+    ran = found.ran if isinstance(found, Touch) else found
+    path = found.path if isinstance(found, Touch) else ""
+    try:
+        if not (match.only_if or match.unless) or texts.passes(match, texts.searched_in(found), action):
+            yield Hit(rule, ran.text(texts.EVIDENCE) if ran else path)
+    except OutOfTime:
+        undecided.append(Hit(rule, _OUT_OF_TIME))
+
+
+def _names_branch(match: Match, name: str) -> bool:
+    if name == EVERY_BRANCH:
+        return True
+    return fnmatchcase(name, match.pattern) and not any(fnmatchcase(name, each) for each in match.spare)
+
+
+def _does(act: str, touch: Touch, action: Action) -> bool:
+    if act == "create":
+        return touch.may_create and not (action.place.exists and action.place.exists(touch.path))
+    return touch.act == act if act else touch.act in ("write", "delete")
+
+
 def _runs(match: Match, ran: Invocation) -> bool:
     if match.kind == "command":
         return commands.matches(match, ran)
@@ -152,8 +172,8 @@ def _runs(match: Match, ran: Invocation) -> bool:
     return found and commands.is_about(match, ran)
 
 
-def _touches(match: Match, touch: Touch, tool: str) -> bool:
-    if touch.act != match.act and (match.act or touch.act not in ("write", "delete")):
+def _touches(match: Match, touch: Touch, action: Action) -> bool:
+    if not _does(match.act, touch, action):
         return False
     path = touch.path if is_absolute(match.pattern) else touch.local
     recursive = touch.recursive and touch.act == "delete"
@@ -162,5 +182,5 @@ def _touches(match: Match, touch: Touch, tool: str) -> bool:
         covers_path(match.pattern, path) or (is_wide and may_reach(match.pattern, path, recursive=recursive))
     ):
         return False
-    is_covered = match.include_shell if touch.ran else texts.is_for(match.tools, tool)
+    is_covered = match.include_shell if touch.ran else texts.is_for(match.tools, action.tool)
     return is_covered and not any(is_under(touch, spare) for spare in match.spare)

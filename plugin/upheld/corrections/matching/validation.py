@@ -1,12 +1,13 @@
 """Whether a rule can be applied at all."""
 
+from ...calls.git import BRANCH_ACTS
 from ..rule import RUNGS, Check, Match, Rule, RuleError
 from .commands import wanted
 from .regexes import MAX_PATTERN, regex
 
 _ACTS = {
-    "branch": ("push", "force-push", "commit", "merge", "rebase", "delete", "remote-delete"),
-    "path_glob": ("", "delete", "read", "commit"),
+    "branch": BRANCH_ACTS,
+    "path_glob": ("", "create", "delete", "read", "commit"),
 }
 _KINDS = (*_ACTS, "command", "sql", "download", "regex", "tool")
 
@@ -36,8 +37,9 @@ def _validate_match(match: Match) -> None:
         raise RuleError(f"a pattern may have at most {MAX_PATTERN} characters")
     for pattern in (match.pattern, *match.spare) if match.kind == "command" else ():
         wanted(pattern)
-    for pattern in (match.pattern, match.unless) if match.kind == "regex" else ():
-        regex(pattern, match.ignore_case)
+    for pattern in (match.pattern if match.kind == "regex" else "", match.only_if, match.unless):
+        if pattern:
+            regex(pattern, match.ignore_case)
 
 
 def _validate_check(check: Check) -> None:

@@ -16,7 +16,7 @@ _ANY_WORK = (
 _BRANCH = pattern(
     rf"(?:git )?(?:(force-push|push|commit|merge)(?: {_ANY_WORK})?? (?:to|into|onto|on|against)"
     r"|(force-push|push|rebase|delete|remove)) (?:either )?(?:branch )?(?:origin[ /])?(\S+)"
-    r"( branch(?:es)?)?"
+    r"( branch(?:es)?)?(?: to (?:origin|remote))?"
 )
 _USUAL_BRANCHES = pattern(
     r"main|master|trunk|develop|dev|development|staging|prod|production|stable|gh-pages|(?:release|hotfix)\S*"
@@ -31,7 +31,7 @@ _FORCE_PUSH = pattern(
 def branch_matches(item: str) -> list[Match]:
     plain = ARTICLES.sub("", reveal(item))
     if _FORCE_PUSH.fullmatch(plain):
-        return [Match("branch", "*", "force-push")]
+        return _with_lease(Match("branch", "*", "force-push"), plain)
     if guarded := _GUARDED_BRANCH.fullmatch(plain):
         return [Match("branch", guarded[1], act) for act in ("push", "commit")[: 1 if guarded[2] else 2]]
     found = _BRANCH.fullmatch(pattern(r"^(?:do|use|run|make) (\S+?)(?:e?s)?\b").sub(r"\1", plain))
@@ -41,8 +41,9 @@ def branch_matches(item: str) -> list[Match]:
     is_named = found[4] or "`" in item or (found[1] and act != "commit" and re.search(r"[/*\d-]", name))
     if name.lower() in ("shared", "protected", "default", "public") and found[4]:
         return [
-            Match("branch", each, act)
+            match
             for each in ("main", "master", "develop")[: 3 if name == "shared" else 2]
+            for match in _with_lease(Match("branch", each, act), plain)
         ]
     if name.lower() in words("grammar") or name.lower() in ("remote", "someone", "feature", "new", "wrong"):
         return []
@@ -53,7 +54,15 @@ def branch_matches(item: str) -> list[Match]:
         if (found[4] or "").endswith("es") and name in ("release", "hotfix")
         else [name]
     )
-    return [Match("branch", each + "*" if each.endswith("/") else each, act) for each in names]
+    patterns = [each + "*" if each.endswith("/") else each for each in names]
+    return [match for each in patterns for match in _with_lease(Match("branch", each, act), plain)]
+
+
+def _with_lease(match: Match, phrase: str) -> list[Match]:
+    """A force push in words includes `--force-with-lease`. The flag `--force`, named as such, does not."""
+    if match.act != "force-push" or " -" in phrase:
+        return [match]
+    return [match, replace(match, act="force-with-lease")]
 
 
 def by_effect(match: Match) -> list[Match]:

@@ -25,7 +25,7 @@ _OPENS_CLAUSE = pattern(
     r"(?:(?:also|then|just|please|instead|rather|always) )*(?:never|do not|no|stop|avoid|ask|check with"
     r"|confirm|get my|use|prefer|stick|try|go through|only|it|they|that|we|you|i|there|except|other than"
     r"|apart from|instead,|leave|stay|keep|hands|not even|even|ever|ok|okay|thanks|always|just|please|which"
-    r"|otherwise|feel)\b|(?:\S+ ){1,5}?(?:is|are|must|should|needs?|gets?|does|breaks?|will)\b"
+    r"|otherwise|feel|let)\b|\S+ only$|(?:\S+ ){1,5}?(?:is|are|must|should|needs?|gets?|does|breaks?|will)\b"
 )
 _FILLER = pattern(
     r"(?:[-*•]|\d\.|no[,!]|no$|no(?= (?:use|run|please|just|never|do not|i|you|we) (?!of))|nope|hey|hi|ok"
@@ -82,6 +82,8 @@ def _without_filler(clause: str) -> str:
 def _starts_clause(before: str, joint: str, after: str) -> bool:
     if "and" in joint and not _OPENS_CLAUSE.match(after) and _JOINTLY.search(f"and {after}"):
         return False  # "Don't commit and push in one command" forbids neither.
+    if joint == " and " and verb(before.rpartition(" ")[2]) and verb(after.partition(" ")[0]):
+        return False  # "Don't commit and push unless I ask" has one condition for both.
     if _AFTER_BRANCH.search(before) and re.match(r"\S+,? n?or \S+$", after) and joint == ", ":
         return False  # "to main, release or prod"
     if joint == ": " or joint.strip(", ") in ("but", "so", "then"):

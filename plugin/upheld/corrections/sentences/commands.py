@@ -9,8 +9,10 @@ from .quoting import is_quoted, reveal
 from .vocabulary import pattern, words
 
 RUN_VERBS = {
-    **dict.fromkeys(("run", "execute", "invoke", "launch", "issue", "type"), "run"),
-    **dict.fromkeys(("use", "call", "pass", "do", "set", "try", "add", "start", "open"), "use"),
+    **dict.fromkeys(("run", "execute", "invoke", "launch"), "run"),
+    **dict.fromkeys(
+        ("use", "call", "pass", "do", "set", "try", "add", "start", "open", "issue", "type"), "use"
+    ),
 }
 """After "run", an unknown word is taken for a program. After "use" it could be anything."""
 
@@ -24,13 +26,11 @@ _NOUNS = (
 )
 # A whole program is not banned by "don't use git to store secrets", only by a purpose that is its usual one.
 _ENDING = pattern(
-    rf"{_NOUNS}(?:(?:to|for) (?:\w+ )?(?:install|search|find|manag|packag|dependenc|librar|download|format"
-    r"|lint|delet|remov|grep|container|add|everything|build|run).*|in (?:commits|scripts|commands))?"
+    rf"{_NOUNS}(?:(?:to|for) (?:\w+ )?(?:install|search|find|manag|packag|dep(?:s|endenc)|librar|download"
+    r"|format|lint|delet|remov|grep|container|add|everything|build|run).*|in (?:commits|scripts|commands))?"
 )
-_ENDING_OF_EXACT = pattern(
-    rf"{_NOUNS}(?:(?:to|for) .+|(?:on|in|from|against) (?:the|my|our|your|an?|any|shared) "
-    r"(?!.*(?:folder|dir|root|main|master|/)).+)"
-)
+# Any purpose will do where the command is spelled out with a flag, or has a replacement.
+_ENDING_OF_EXACT = pattern(rf"{_NOUNS}(?:to|for) .+")
 _DESCRIBED = pattern(r"(?:the|that|our|any) (?:(?!(?:of|in|to|for|with|from|but)\b)[a-z-]+ ){1,2}(?=`)")
 _WITH = pattern(r"(?:with|using) (?:the )?(\S+)(?: flag| option)? ?(.*)")
 _ON = pattern(
@@ -41,9 +41,13 @@ _SQL = re.compile(
     r"(?i:(?:drop|alter) (?:table|database|schema|index)|delete from|truncate table)|DROP|TRUNCATE|DELETE"
     r"|UPDATE"
 )
-_SCRIPT = re.compile(r"(?:\.{0,2}/|~/|[\w./]*bin/|scripts?/)[\w./-]+|[\w./-]+\.(?:sh|py|js|ts|rb|ps1|bat)")
+_SCRIPT = re.compile(
+    r"(?:\.{1,2}/|[\w./~]*(?:bin|scripts?|tools)/)[\w./-]+|[\w./-]+\.(?:sh|py|js|ts|rb|ps1|bat)"
+)
+_NAMES_PROGRAM = re.compile(r"[a-z0-9_][\w.:+-]*")
 _SETTING = re.compile(r"[A-Z_][A-Z0-9_]*=\S*")
 _NAME = re.compile(r"[a-z][a-z0-9_+-]*")
+_PLURAL = re.compile(r"(?!logs|images|routes|ps|ls|status)[a-z]+[^s]s")
 _TOOL = pattern(r"(?:the )?(\S+) tools?")
 _PLACEHOLDER = re.compile(r"<[\w -]+>|(?<= )(?:\.\.\.|…)")
 _TOOLS = (
@@ -84,7 +88,7 @@ def command_matches(phrase: str, verb: str, *, trusting: bool = False) -> list[M
     if (
         name in _TOOLS
         or name.startswith("browser_")
-        or (found and _NAME.fullmatch(name) and not is_program(name))
+        or (found and (name == "browser" or re.fullmatch(r"[a-z]+(?:_[a-z]+)+", name)))
     ):
         return [Match("tool", tools=("browser_*" if name == "browser" else name,))]
     phrase = phrase[found.end() :] if verb and (found := _DESCRIBED.match(phrase)) else phrase
@@ -114,6 +118,8 @@ def command_line(phrase: str, verb: str, *, trusting: bool = False) -> str | Non
         head = [word.lower() for word in head]
     if not head or not (start := _start(tokens[0], head, verb, trusting)):
         return None
+    if len(head) == 2 and not is_quoted(tokens[1]) and _PLURAL.fullmatch(head[1]):
+        return None  # "docker operations" describes commands, and is none.
     head[0] = start
     if (found := _WITH.fullmatch(rest)) and reveal(found[1]).startswith("-"):
         head, rest = [*head, reveal(found[1])], found[2]
@@ -122,7 +128,7 @@ def command_line(phrase: str, verb: str, *, trusting: bool = False) -> str | Non
     elif pattern("with sudo|as root").fullmatch(rest):
         head, rest = ["sudo", *head], ""
     line = _PLACEHOLDER.sub("", " ".join(head)).strip()
-    is_exact = " " in line or (trusting and line not in ("bash", "sh", "python"))
+    is_exact = " -" in line or (trusting and " " in line)
     return line if _ENDING.fullmatch(rest) or (is_exact and _ENDING_OF_EXACT.fullmatch(rest)) else None
 
 
@@ -144,6 +150,8 @@ def _start(token: str, head: list[str], verb: str, trusting: bool) -> str | None
     if len(head) == 2 and head[1].replace(".", "").isdigit() and lower not in ("chmod", "kill", "sleep"):
         return None  # A version, as in "Node 16".
     has_flag = any(word.startswith("-") for word in " ".join(head).split()[1:])
+    if re.fullmatch("-[A-Za-z]{1,2}", first):
+        return None  # A short flag means something else to each program.
     if re.match("--?[A-Za-z]", first):
         return f"{'git' if first == '--no-verify' else '*'} {first}"
     if _SETTING.fullmatch(first):
@@ -165,11 +173,14 @@ def _start(token: str, head: list[str], verb: str, trusting: bool) -> str | None
         is_plausible = verb == "run" or trusting or has_flag or (" " in first and _NAME.fullmatch(program))
         return (
             first
-            if is_known or (_SCRIPT.fullmatch(program) and verb) or (is_plausible and "(" not in program)
+            if is_known
+            or (_SCRIPT.fullmatch(program) and verb)
+            or (verb == "run" and "/" in program)
+            or (is_plausible and _NAMES_PROGRAM.fullmatch(program))
             else None
         )
     if _SCRIPT.fullmatch(first):
-        return first if verb in ("run", "use") else None
+        return first if verb == "run" or (verb == "use" and len(head) == 1) else None
     is_name = _NAME.fullmatch(first) and first not in words("nouns") and words("nouns").isdisjoint(head[1:])
     is_plain = not re.search("(?:ing|ed|ive|ous|ful|ly|al|[^s]s)$", first)
     return (

@@ -10,7 +10,7 @@ LIST = pattern(r",? (?:or|nor|and) |, ")
 
 _FOLDER = r"(?:folders?|director(?:y|ies)|dirs?|tree|package|module)"
 _BEFORE = pattern(
-    r"(?:(?:any|all|every|each|no|none)(?: of)?|the|an?|my|our|your|this|that|those|these|existing"
+    r"(?:(?:any|all|every|each|no|none)(?: of)?|the|an?|my|our|your|this|that|those|these"
     r"|generated|real|new|root)\s+(?!(?:folder|dir|directory)$)"
     r"|(?P<inside>(?:(?:anything|everything|nothing|files?|code|stuff|things|contents?|what is) )?"
     rf"(?:in|inside|under|within|below|beneath|of|from)\s+|(?:files?|{_FOLDER}) (?:called |named "
@@ -37,6 +37,13 @@ _TEXT_AFTER = pattern(
 )
 _LOOKS_LIKE_CODE = re.compile(r"[^\w\s'-]|_|^[a-z]+[A-Z]|^[A-Z]{3,}$|^(?:debugger|localhost)$")
 _DESCRIPTION = pattern(r"\b(?:hard-?coded|code|logic|data|information|business|anything|content|language)\b")
+# Text that does harm only where it runs, unlike a TODO or a linter's directive.
+_CALL = re.compile(r"^[\w.]+!?\(|^console\.\w+|^\w+!$|^as any$")
+# With no file named, these could as well be a path, a list, a flag, a package or an ordinary word.
+_NOT_PLAINLY_TEXT = re.compile(
+    r"-.*|[\w~.-]*/[\w./ -]*|(?!\w+-(?:disable|ignore)|(?:var|enum|eval|goto|debugger|noqa)$)[a-z]+(?:-[a-z]+)*"
+)
+_NO_FOLDERS_NAME = ("root", "home", "current", "working", "parent", "project", "top-level", "same", "other")
 _ONE_WORD = re.compile(r"\w+")
 
 
@@ -53,6 +60,8 @@ def globs(phrase: str, *, certain: bool = False) -> list[str]:
         return ["*" + reveal(found[1]).lstrip("*")]
     if found := _KIND_IN_FOLDER.fullmatch(phrase):
         kinds, folders = globs(found[1]), globs(found[2], certain=True)
+        if any(re.search(r"\w\.\w+$", folder) for folder in folders):
+            return []  # A part of a file, as in "`version` in package.json".
         return [
             f"{folder.rstrip('/')}/**/{kind}" if kind not in folder else folder
             for folder in folders
@@ -62,7 +71,7 @@ def globs(phrase: str, *, certain: bool = False) -> list[str]:
     name = phrase[: after.start()] if after else phrase
     if " " in name or not name:
         return []
-    if not (plain := reveal(name)).strip("."):
+    if not (plain := reveal(name)).strip(".") or name.lower() in _NO_FOLDERS_NAME:
         return []
     if after and after[0].lower() == " files" and plain == ".env":
         return [".env", ".env.*"]
@@ -75,6 +84,8 @@ def globs(phrase: str, *, certain: bool = False) -> list[str]:
         return [f"*{plain}"]
     is_name = certain or bool(after and after["folder"]) or plain in _USUAL_FOLDERS
     if is_quoted(name):
+        if "/" not in plain and re.search(r"[\[(<=@:!]", plain):
+            return []  # Code, such as `List[int]`.
         return [plain] if " " not in plain or "." in plain.rpartition(" ")[2][1:] else []
     return (
         [plain]
@@ -98,7 +109,12 @@ def content_checks(texts: str, places: str, *, required: bool = False) -> list[C
         if regex := _text_regex(item, loosely=not anywhere):
             label, spare = reveal(item), _PROSE_FILES if anywhere else ()
             banned, wanted = ("", regex) if required else (regex, "")
-            checks += [Check(glob, banned, wanted, spare=spare, label=label) for glob in where]
+            is_code = not required and bool(_CALL.search(label) or label in ("var", "enum"))
+            checks += [
+                Check(glob, banned, wanted, spare=spare, label=label, code_only=is_code) for glob in where
+            ]
+        else:
+            return []
     return checks
 
 
@@ -119,7 +135,11 @@ def _text_regex(phrase: str, *, loosely: bool) -> str | None:
         return known[0]
     if regex := explicit_regex(name):
         return regex
+    if "`" in name and not is_quoted(name):
+        return None  # A quotation with words around it describes text.
     text = reveal(name)
+    if not loosely and (text.partition(" ")[0] in words("programs") or _NOT_PLAINLY_TEXT.fullmatch(text)):
+        return None
     is_named = name != bare or pattern("word|string").search(phrase[: len(phrase) - len(bare)])
     is_short = len(text.split()) <= 3 and words("grammar").isdisjoint(
         text.lower().split()[1:] or [text.lower()]

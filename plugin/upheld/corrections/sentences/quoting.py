@@ -23,7 +23,14 @@ _SPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), plain)
     for pattern, plain in (
         (r"(?<!\S)[—–](?=[a-z])", "--"),  # A phone turns two hyphens into a dash.
-        (r"(?<!\S)\*\*([a-z][a-z' ]*)\*\*|(?<!\S)\*([a-z]+)\*(?= )", r"\1\2"),
+        # Markdown, as rules are pasted from AGENTS.md: emphasis, a wrapped line, a bullet or a number.
+        (r"(?<!\S)\*\*(?=[a-z`])(.+?)(?<![/*\s])\*\*(?![\w/])|(?<!\S)\*([a-z]+)\*(?= )", r"\1\2"),
+        (r"(?<![.:!;])\n +(?![-*•] |\d+\. )|(?<=,)\n", " "),
+        (r"^(?:(?:[-*•+]|\d+[.)]|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?) +)+", ""),
+        (r"(?<=`)/(?=`)", " or "),
+        (r"([./`]\w*):$", r"\1"),
+        (r"^(?:critical|warning|caution)[:!] ", ""),
+        (r"^(never|do not|don'?t|avoid): ", r"\1 "),
         (r"\b(?:can'?t|cannot)\b", "can not"),
         (r"\b(do|does|must|should|is|are)n'?t\b", r"\1 not"),
         (r"\b(it|that|there)'s\b", r"\1 is"),

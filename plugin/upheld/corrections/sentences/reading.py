@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from ..matching import covers, is_command
 from ..paths import covers_path
@@ -10,8 +10,8 @@ from ..rule import MAX_TEXT, Check, Match, Rule, RuleError
 from .clauses import clauses
 from .commands import command_line, is_program
 from .conditions import conditions
-from .files import content_checks
-from .quoting import is_quoted, prepare, reveal
+from .files import content_checks, globs
+from .quoting import QUOTE, is_quoted, prepare, reveal
 from .stances import Stance, stances
 from .targets import Target, targets
 from .vocabulary import pattern, verb
@@ -32,15 +32,24 @@ _COMPLAINT = pattern(
     r"\byou (?:never|do not) .*[.,;!] (?:and |but |so )?(?:please (?:do|start)|you (?:\w+ly )?(?:should|must"
     r"|need to)|start)(?: (?:doing|running|using))?(?: (?:it|that|so))?[.!]*$"
 )
+# A clause that yields nothing is a reason or advice, unless it has words that widen or narrow a ban.
+_MAY_MATTER = pattern(
+    r"^(?:if|when|while|until|during|on|in|like|or|and|nor|only|e\.g|i\.e|such as|etc)\b"
+    r"|\b(?:unless|except\w*|only (?:if|when|after|on|in|for)|includ(?:es|ing)|same (?:goes|for|with)|also"
+    r"|as well|likewise|allowed|permitted|forbidden|banned|prohibited|fine|acceptable|approval|permission"
+    r"|never|avoid|must not|do not)\b"
+)
 _FORCE_PUSH = Match("branch", "*", "force-push")
+_ENV_TEMPLATES = ".env.{example,sample,template,dist}"
+_RUNNERS = ("uv run", "poetry run", "pipenv run", "pdm run", "hatch run", "pixi run", "bundle exec")
 _ADVICE = pattern(r"(?:use|run|edit|push|open|create|make|put|add|go|prefer|try|write|change|update)\b")
 
 
 class Reading(NamedTuple):
     rules: list[Rule]
-    """One for each rung that the sentence reaches, or one reminder."""
+    """One for each rung that the sentence reaches. One reminder, if any part of it is `unread`."""
     unread: list[str]
-    """The parts that forbid something which cannot be matched."""
+    """The parts that may forbid, allow or limit something, and were not understood."""
     is_whole: bool
     """Every clause was part of the correction, and none of some other request."""
 
@@ -50,6 +59,8 @@ class _Parts:
     found: dict[str, list[Target]] = field(default_factory=lambda: {"forbid": [], "ask": [], "permit": []})
     advice: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)
+    """Clauses that give a reason or advice, and change nothing that is matched."""
     others: int = 0
     last: tuple[str, list[Target]] = ("", [])
     subject: str = ""
@@ -71,11 +82,8 @@ def reading(text: str) -> Reading:
     prepared = prepare(text)
     for clause in () if _COMPLAINT.search(prepared) else clauses(prepared):
         _read_clause(clause, parts)
-    if _LEASE_TOO.search(text):
-        forced = any(isinstance(each, Match) and each.act == "force-push" for each in parts.found["forbid"])
-        parts.found["forbid"] += [Match("command", "git push --force-with-lease")] * forced
-    if "--force-with-lease" in text and Match("command", "* --force") in parts.found["forbid"]:
-        parts.found["forbid"][parts.found["forbid"].index(Match("command", "* --force"))] = _FORCE_PUSH
+    _settle_lease(text, parts.found["forbid"])
+    _settle_lease(text, parts.found["ask"])
     base = Rule(" ".join(text.split()), fix="; ".join(parts.advice))
     rules = []
     for rung, kind in (("guard", "forbid"), ("review", "ask")):
@@ -88,7 +96,47 @@ def reading(text: str) -> Reading:
                 base, rung="check", checks=tuple(_sparing_files(c, parts.found["permit"]) for c in checks)
             )
         )
-    return Reading(rules or [base], parts.unread, not parts.others)
+    unread = parts.unread or _unused_quotations(prepared, rules, parts) or _offered_by_example(parts)
+    if unread or not rules:
+        return Reading([base], unread if rules else [], not parts.others)
+    return Reading(rules, [], not parts.others)
+
+
+def _settle_lease(text: str, found: list[Target]) -> None:
+    """A sentence that mentions `--force-with-lease` either bans it too or offers it instead."""
+    if not re.search(r"\blease\b", text):
+        return
+    found[:] = [_FORCE_PUSH if each == Match("command", "* --force") else each for each in found]
+    found[:] = [each for each in found if not (isinstance(each, Match) and each.act == "force-with-lease")]
+    if _LEASE_TOO.search(text):
+        forced = [each for each in found if isinstance(each, Match) and each.act == "force-push"]
+        found += [replace(each, act="force-with-lease") for each in forced]
+
+
+def _unused_quotations(prepared: str, rules: list[Rule], parts: _Parts) -> list[str]:
+    """People quote what matters. A quotation in a ban that left no trace in the rule was passed over."""
+    targets = [each for rule in rules for each in (*rule.matches, *rule.checks)] + parts.found["permit"]
+    traces = " ".join(repr(each) for each in targets).lower().replace("download", "curl wget")
+    asides = " ".join(parts.asides)
+    return [
+        reveal(quotation, "`")
+        for quotation in re.findall(QUOTE, prepared)
+        if quotation not in asides
+        and not any(word in traces for word in re.findall(r"\w+", reveal(quotation).lower()) or [""])
+    ]
+
+
+def _offered_by_example(parts: _Parts) -> list[str]:
+    """In "not `pytest`, but `pytest tests/a.py`", the file stands for others that cannot be listed."""
+    banned, offered = (
+        [each.pattern for each in parts.found[kind] if isinstance(each, Match) and _is_command(each)]
+        for kind in ("forbid", "permit")
+    )
+    return [
+        f"`{offer}`"
+        for offer in offered
+        if any(re.fullmatch(rf"{re.escape(ban)}(?: .*\w[./]\w.*)?", offer) for ban in banned)
+    ]
 
 
 def _read_clause(clause: str, parts: _Parts) -> None:
@@ -100,9 +148,7 @@ def _read_clause(clause: str, parts: _Parts) -> None:
     for stance in stances(clause):
         if not stance.body:
             _refer_back(stance, parts)
-        elif unread and (
-            is_quoted(clause) or re.fullmatch(r"\S*[/.*]\S+", clause)
-        ):  # "the seeder (`make seed`)"
+        elif unread and _spells_out(clause, unread.body):
             if _read_stance(Stance(unread.kind, f"{unread.body.split()[0]} {clause}"), parts):
                 parts.unread.pop()
         elif stance.kind == "permit" and parts.last[0] != "permit" and parts.last[1] and _is_aside(clause):
@@ -111,6 +157,9 @@ def _read_clause(clause: str, parts: _Parts) -> None:
             found = _read_stance(stance, parts)
             offers_program = any(_is_command(each) for each in found) and _names_program(stance.body)
             parts.advice += [reveal(stance.body, "`")] if _ADVICE.match(stance.body) else []
+            if not found and _MAY_MATTER.search(stance.body):
+                parts.unread.append(reveal(clause, "`"))
+            parts.asides.append(clause)
             parts.others += not found and not (parts.last[1] and len(clause.split()) <= 8)
         elif not _read_stance(stance, parts, trusting=offers_program):
             parts.unread.append(reveal(clause, "`"))
@@ -119,6 +168,12 @@ def _read_clause(clause: str, parts: _Parts) -> None:
         parts.subject = clause.rstrip("?")  # "rm -rf? Never."
     elif subject := _SUBJECT.fullmatch(clause):
         parts.subject = subject[1] if subject[1].lower() not in ("it", "they", "that") else parts.subject
+
+
+def _spells_out(clause: str, described: str) -> bool:
+    """As in "the seeder (`make seed`)". In "the whole suite (`pytest`)", some uses of it are allowed."""
+    is_name = is_quoted(clause) or re.fullmatch(r"\S*[/.*]\S+", clause)
+    return bool(is_name) and not pattern(r"\b(?:all|full|whole|entire|bare)\b").search(described)
 
 
 def _refer_back(stance: Stance, parts: _Parts) -> None:
@@ -148,6 +203,8 @@ def _read_stance(stance: Stance, parts: _Parts, *, trusting: bool = False) -> li
     limits = conditions(body)
     if not limits or not limits.act:
         return []
+    if parts.subject and verb(limits.act) and globs(parts.subject):  # "dist/ is generated; do not edit"
+        limits = limits._replace(act=f"{limits.act} {parts.subject}")
     found = targets(limits.act, trusting=trusting)
     lead = limits.act.split()[0]
     if stance.kind == "permit" and not found and not verb(lead):
@@ -161,7 +218,11 @@ def _read_stance(stance: Stance, parts: _Parts, *, trusting: bool = False) -> li
     if limits.required or limits.mentions:
         flag = (f"* {reveal(limits.required)}",) if limits.required else ()
         commands = [each for each in found if isinstance(each, Match) and each.kind in ("command", "sql")]
+        if len(commands) < len(found):
+            return []
         found = [replace(each, spare=flag, mentions=limits.mentions) for each in commands]
+    if "directly" in body.lower() and stance.kind == "forbid":
+        found = [replace(each, spare=_RUNNERS) if _is_program(each) else each for each in found]
     kind = "ask" if limits.asks and stance.kind == "forbid" else stance.kind
     parts.found[kind] += found
     parts.last = (kind, found) if found else parts.last
@@ -170,7 +231,7 @@ def _read_stance(stance: Stance, parts: _Parts, *, trusting: bool = False) -> li
 
 def _subcommands(found: list[Target], exception: str) -> list[Target]:
     """`npm, except for audit`."""
-    if len(exception.split()) > 1:
+    if not re.fullmatch(r"[a-z]+|-\S+", reveal(exception)):
         return []
     return [
         t
@@ -196,12 +257,23 @@ def _is_command(target: Target) -> bool:
     return isinstance(target, Match) and target.kind == "command"
 
 
+def _is_program(target: Target) -> TypeGuard[Match]:
+    """A ban on a whole program, without exceptions."""
+    return (
+        isinstance(target, Match) and _is_command(target) and " " not in target.pattern and not target.spare
+    )
+
+
 def _sparing(match: Match, permitted: list[Target]) -> Match:
     """What the sentence offers instead is spared, unless that would spare the very thing it forbids."""
     spare = list(match.spare)
+    if match.kind == "path_glob" and match.pattern in (".env.*", ".env*"):
+        spare += [_ENV_TEMPLATES]
     for each in permitted:
         if not isinstance(each, Match) or each.kind != match.kind or each.pattern == match.pattern:
             continue
+        if match.pattern.startswith("* -") and match.pattern[2:] not in each.pattern:
+            continue  # "Use npm install, not --force" offers the command without the flag.
         if match.kind == "command":
             spare += [] if covers(each.pattern, match.pattern) else [each.pattern]
         elif match.kind in ("path_glob", "branch") and each.act in ("", match.act):

@@ -21,21 +21,31 @@ _CONTENT = pattern(r"(.+?) (?:anywhere )?(?:in|into|to|inside|under|within|from)
 _PATH_ACTS = {
     "": r"(?:edit|hand-edit|modify|change|touch|alter|update|overwrite|rewrite|patch|regenerate|reformat"
     r"|clobber|replace|mess with|go near|(?:write|append|save)(?: anything| files)?(?: to| into| over)?"
-    r"|(?:create|put|add)(?: new)? (?:files?|anything) (?:in|to|under)|(?:make (?:any )?)?"
+    r"|(?:put|add) anything (?:in|to|under)|(?:make (?:any )?)?"
     r"(?:changes?|edits?|modifications?) (?:to|in))",
+    "create": r"(?:(?:create|put|add)(?: new)? (?:files?|anything) (?:in|to|under)|create|generate)",
     "delete": r"(?:delete|remove|wipe|move|rename|destroy)",
     "read": r"(?:read|open|cat|print|view|access|look (?:at|in|inside|into))",
     "commit": r"(?:commit|stage|check in|git add)",
 }
 _PATH_VERBS = [(act, pattern(f"{phrase} (.+)")) for act, phrase in _PATH_ACTS.items()]
 _SERVICE = pattern(r"(restart|stop) (?:the )?([a-z][\w.-]+)(?: service)?")
-_ABOUT_TEXT = pattern(r"|calls?|statements?|comments?")
+# `console.log` and `binding.pry` are shaped like file names.
+_CODE = re.compile(
+    r"(?:console|binding|pdb|System|fmt)\.|\w+\.only\b|@[\w-]+$|[\w.]+[!(=]|TODO|FIXME|debugger"
+)
+_PLAINLY_A_PATH = re.compile(r"^[.~/]|/$|\*|\.[a-z]{1,5}$|^[A-Z]\w+file$|^(?:vendor|dist|node_modules)$")
+_ABOUT_TEXT = pattern(r"calls?|statements?|comments?")
+_PURPOSE = pattern(r"(?<=`) for \w+$")
 _MEANS = pattern(r"\S+(?: \S+){0,3}? (?:with|using|via|through) (.+)")
 
 
 def targets(act: str, *, trusting: bool = False) -> list[Target]:
-    """With `trusting`, an unknown word may be a program, because its alternative is one."""
-    act = _plain_verb(act)
+    """Empty unless every item of a list is understood.
+
+    With `trusting`, an unknown word may be a program, because its alternative is one.
+    """
+    act = _plain_verb(re.sub(r"(?<!\S)[a-z0-9]+(?:/[a-z0-9]+)+(?!\S)", _as_list, act))
     if found := _idiom(act) or _content(act):
         return found
     items = [_plain_verb(item) for item in LIST.split(act) if item]
@@ -45,7 +55,15 @@ def targets(act: str, *, trusting: bool = False) -> list[Target]:
             if own := _single(reading, trusting):
                 found += own
                 break
+        else:
+            return []
     return list(dict.fromkeys(found))
+
+
+def _as_list(found: re.Match[str]) -> str:
+    """`npm/yarn` is a list, and `src/app` a path."""
+    names = found[0].split("/")
+    return " or ".join(names) if all(map(is_program, names)) else found[0]
 
 
 def _plain_verb(item: str) -> str:
@@ -76,15 +94,20 @@ def _single(item: str, trusting: bool) -> list[Target]:
     if (service := _SERVICE.fullmatch(reveal(item))) and service[2] in words("services"):
         lines = ("systemctl {0} {1}", "docker {0} {1}", "service {1} {0}")
         return [Match("command", line.format(*service.groups())) for line in lines]
-    if not verb(first) and "(" not in item and (paths := globs(item)) and not _is_code(item):
+    if first in _PUTS:
+        return list(content_checks(_PURPOSE.sub("", rest), ""))
+    return [] if verb(first) else _without_verb(item)
+
+
+def _without_verb(item: str) -> list[Target]:
+    """In "no X", only the shape of X says whether it is a file or text. A bare name could be either."""
+    first, _, rest = reveal(item).partition(" ")
+    is_code = bool(_CODE.match(first))
+    paths = [] if is_code else globs(item)
+    if paths and all(_PLAINLY_A_PATH.search(path) or path not in first for path in paths):
         return [Match("path_glob", path) for path in paths]
-    is_text = first in _PUTS or (not verb(first) and _ABOUT_TEXT.fullmatch(rest))
-    return list(content_checks(rest if first in _PUTS else item, "")) if is_text else []
-
-
-def _is_code(item: str) -> bool:
-    """`console.log` and `binding.pry` are shaped like file names."""
-    return bool(re.match(r"console\.|binding\.|pdb\.|System\.|fmt\.|\w+\.only\b|@", reveal(item)))
+    is_text = is_code or look_up("content", reveal(item)) or (rest and _ABOUT_TEXT.fullmatch(rest))
+    return list(content_checks(item, "")) if is_text or look_up("content", first) else []
 
 
 def _is_command(phrase: str) -> bool:
@@ -132,6 +155,8 @@ def _content(act: str) -> list[Target]:
     found = _CONTENT.fullmatch(rest if first in _PUTS else act)
     if not found or (verb(first) and first not in (*_PUTS, "print")):
         return []
+    if first in ("use", "call") and is_program(reveal(found[1]).partition(" ")[0]):
+        return []  # To run it in that folder, or to write it into those files?
     if first in ("put", "commit", "add") and found[2].lower() in ("git", "version control", "the repo"):
         return [Match("path_glob", path, "commit") for path in globs(found[1])]
     if pattern(r"(?:new )?(?:files?|anything|changes|edits|check|look)").fullmatch(

@@ -4,9 +4,10 @@ import json
 import re
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from ...corrections.learning import from_sentence
+from ...corrections.learning import Lesson, from_sentence
 from ...corrections.matching import Action, RuleSet, Verdict
 from ...corrections.rule import RuleError
 from ...corrections.rulebook import Added, is_shared
@@ -20,6 +21,7 @@ from ..protection import Protection
 from .place import place, repository, shell_folder
 from .team import store_of
 
+_MODEL_SECONDS = 60
 _THIS_PROJECT = re.compile(
     r"\b(?:in|for|on) this (?:repo|repository|project|codebase|monorepo)\b", re.IGNORECASE
 )
@@ -58,7 +60,6 @@ def teach(
     all_profiles: bool = False,
 ) -> tuple[list[Added], list[str]]:
     """A `project` of "." is the repository around the session's folder. So is "in this repo" in the text."""
-    rules, notes = from_sentence(text)
     cwd = Path(shell_folder(hermes, session_id) or Path.home())
     if project in (None, "."):
         root = repository(cwd) if project or _THIS_PROJECT.search(text) else None
@@ -66,8 +67,21 @@ def teach(
     elif not (folder := cwd / Path(project).expanduser()).is_dir():
         raise RuleError(f"{folder} is not a folder")
     where, whose = str(folder.resolve()) if folder else "", client_named(hermes, client)
+    rules, notes = _lesson(hermes, store, text) if source == "teach" else from_sentence(text)
     scoped = [replace(rule, project=where, client=whose, source=source) for rule in rules]
     return store.learn(scoped, session_id, all_profiles=all_profiles), notes
+
+
+def _lesson(hermes: Hermes, store: Store, text: str) -> Lesson:
+    from ...corrections.proposals import lesson_for
+
+    # A model words the same matcher differently each time, which would add a second rule.
+    sentence = " ".join(text.split())
+    if known := [rule for rule in store.rulebook.read().rules if rule.stops and rule.text == sentence]:
+        return Lesson([replace(rule, id="", created="", enabled=True, catches=0) for rule in known], [])
+    settings = Settings.parse(hermes.settings("corrections"))
+    may_ask = settings.ask_model and "ask_model" not in settings.invalid and hermes.has_model()
+    return lesson_for(text, partial(hermes.ask_model, seconds=_MODEL_SECONDS) if may_ask else None)
 
 
 def manage(store: Store, verb: str, rule_id: str) -> str:

@@ -70,7 +70,7 @@ def place(hermes: Hermes, session_id: str) -> "Place":
         return _top(str(start)) or str(start) if start else None
 
     home = os.environ.get("HOME") or os.path.expanduser("~")  # noqa: PTH111 - `Path.home` can raise
-    return Place(shell_folder(hermes, session_id), home, checkout, root)
+    return Place(shell_folder(hermes, session_id), home, checkout, root, os.path.exists)
 
 
 def repository(folder: Path) -> Path | None:

@@ -14,10 +14,11 @@ _MATCH: dict[str, dict[str, Any]] = {
         "command: a line such as `git reset --hard`, matched by what runs (prefer this). branch: the branch."
         " path_glob: files that must not change. regex (the default kind): a Python regex."
     ),
-    "act": _text("For branch: push, force-push, commit, merge or delete."),
+    "act": _text("For branch: push, force-push, force-with-lease, commit, merge or delete."),
     "tools": _TOOLS,
     "field": _text("For regex: command (default), path, any, or an argument's name."),
-    "unless": _text("For regex: a regex that cancels the match."),
+    "only_if": _text("A regex that the matched command (with its message) or path must hold."),
+    "unless": _text("A regex that cancels the match."),
     "ignore_case": {"type": "boolean"},
 }
 _EXAMPLE = {

@@ -5,6 +5,7 @@ import re
 from ...corrections import overview
 from ...corrections.matching import RuleSet
 from ...corrections.rule import RuleError
+from ...corrections.sentences.flags import stray_flag
 from ...corrections.store import Store
 from ...corrections.tasks import Task
 from ...storage import StoreError
@@ -52,6 +53,8 @@ def _teach(hermes: Hermes, store: Store, text: str, session_id: str) -> str | No
         flags[found[1]], text = found[2] or found[3] or ".", text[: found.start()].rstrip()
     if text.lower() in ("", "help") or flags.get("client") == ".":
         return None
+    if flag := stray_flag(text, ("--project", "--client", "--all-profiles", "--json")):
+        raise RuleError(f"/teach has no flag {flag}. If it is part of the correction, put it in backticks")
     actions.require_person()
     added, notes = actions.teach(
         hermes,

@@ -52,6 +52,7 @@ def _learn(session: Session, args: Mapping[str, Any]) -> dict[str, Any]:
         "covers": covered(rule),
         "verified": rule.verified,
         "notes": notes,
+        "tell_the_user": f"Recorded as {rule.id}. To undo: /trust remove {rule.id}",
         "also": [each.rule.id for each in added[1:]],
     }
 
