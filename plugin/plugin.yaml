@@ -71,6 +71,10 @@ config_schema:
     type: bool
     default: true
     description: Turn a clear, lasting correction typed in chat into a rule at once.
+  corrections.ask_model:
+    type: bool
+    default: true
+    description: When /teach cannot read a sentence, send it to your model for a matcher. One call a sentence.
   corrections.correction_nudge:
     type: bool
     default: true

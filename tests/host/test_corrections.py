@@ -1,5 +1,6 @@
 """Rules and verified tasks through Hermes's hooks, commands and tools. No command here is run."""
 
+import json
 import sys
 from types import SimpleNamespace
 
@@ -50,6 +51,23 @@ def test_a_taught_guard_holds_in_a_new_process_until_the_user_disables_it(chat):
     assert before(chat, PUSH) is None
     assert chat.cli("trust-ladder", "enable", "r1").code == 0
     assert before(chat, PUSH) == "block"
+
+
+def test_teach_asks_the_model_once_unless_told_not_to(host):
+    guard = {"kind": "command", "pattern": "git commit", "only_if": "WIP"}
+    reply = json.dumps({"guard": [guard], "stop": ["git commit -m WIP"], "spare": ["git commit -m Fix"]})
+    asked = []
+    host.llm = SimpleNamespace(complete=lambda messages, **_: asked.append(1) or SimpleNamespace(text=reply))
+    host.config["corrections"] = {"ask_model": False}
+    assert "only a reminder" in host.slash("/teach unfinished work stays local")
+    assert "no flag --nonsense" in host.slash("/teach never push to main --nonsense")
+    assert not asked
+    host.config["corrections"] = {}
+    promoted = host.cli("trust-ladder", "teach", "unfinished work stays local").out
+    assert "Promoted r1" in promoted
+    assert "Spares: git commit -m Fix" in promoted
+    assert "Already known as r1" in host.slash("/teach unfinished work stays local")
+    assert (before(host, "git commit -am 'WIP: till'"), len(asked)) == ("block", 1)
 
 
 def test_nothing_is_stored_until_something_is_taught(host):

@@ -41,7 +41,8 @@ _DESCRIPTION = pattern(r"\b(?:hard-?coded|code|logic|data|information|business|a
 _CALL = re.compile(r"^[\w.]+!?\(|^console\.\w+|^\w+!$|^as any$")
 # With no file named, these could as well be a path, a list, a flag, a package or an ordinary word.
 _NOT_PLAINLY_TEXT = re.compile(
-    r"-.*|[\w~.-]*/[\w./ -]*|(?!\w+-(?:disable|ignore)|(?:var|enum|eval|goto|debugger|noqa)$)[a-z]+(?:-[a-z]+)*"
+    r"-.*|[\w~.-]*/[\w./ -]*"
+    r"|(?!\w+-(?:disable|ignore)|(?:var|enum|eval|goto|debugger|noqa)$)[a-z]+(?:-[a-z]+)*"
 )
 _NO_FOLDERS_NAME = ("root", "home", "current", "working", "parent", "project", "top-level", "same", "other")
 _ONE_WORD = re.compile(r"\w+")
