@@ -1,6 +1,7 @@
 """Reading and editing one record, as people save them."""
 
 import codecs
+import sys
 
 import pytest
 import yaml
@@ -46,7 +47,7 @@ def test_every_style_of_list_reads_the_same(written):
         ("status: gone\n", 5, "active or paused or former"),
         ("\nname: Again\n", 6, "twice"),
         ("status:active\n", 5, "space after the colon"),
-        ("aliases:\n  - one\n  two\n", 7, "starts with `- `"),
+        ("aliases:\n  - one\n  two\n", 7, "not valid YAML"),
         ('status: "active\n', 5, "quotes"),
         ('aliases: ["C:\\work"]\n', 5, "backslash"),
     ],
@@ -54,6 +55,34 @@ def test_every_style_of_list_reads_the_same(written):
 def test_a_fault_is_named_with_its_line(written, line, cause):
     [problem] = parsed(written).entry.problems
     assert problem.line == line and cause in problem.cause
+
+
+@pytest.fixture(params=["yaml", "ruamel.yaml"])
+def either_library(request, monkeypatch):
+    if request.param != "yaml":
+        monkeypatch.setitem(sys.modules, "yaml", None)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "aliases:\n- Fernhill Bakery/2026\n  spring menu\n- Two\n",
+        "aliases:\n- >-\n  Fernhill Bakery/2026\n  spring menu\n- Two\n",
+        'aliases:\n- "Fernhill Bak\\\n  ery/2026 spring menu"\n- Two\n',
+        "aliases: &id001\n- Fernhill Bakery/2026 spring menu\n- Two\n",
+    ],
+)
+def test_a_wrapped_or_anchored_list_is_read_as_yaml_and_keeps_its_lines(written, either_library):
+    record, first = parsed(written), "Fernhill Bakery/2026 spring menu"
+    assert (record.entry.aliases, record.entry.problems) == ((first, "Two"), ())
+    changed = edited(record, op="set_property", key="aliases", values=[first, "Three"])
+    assert changed.data == parsed(written.replace("Two", "Three")).data
+
+
+def test_an_alias_finds_its_anchor_and_no_text_becomes_a_number(either_library):
+    assert parsed("tags: &id001\n- 007\n- no\naliases: *id001\n").entry.aliases == ("007", "no")
+    [problem] = parsed(f"aliases: {'[' * 400}\n").entry.problems
+    assert problem.line == 5
 
 
 def test_only_files_that_claim_to_be_records_are_judged():
@@ -131,9 +160,8 @@ def test_written_properties_read_back_here_and_in_a_real_yaml_parser(name, alias
 
 @given(st.lists(values, unique=True, max_size=4), st.booleans(), st.booleans())
 def test_what_a_real_yaml_library_writes_is_read(aliases, flow, unicode):
-    aliases = [alias.replace(" ", "_") for alias in aliases]
     written = yaml.safe_dump(
-        {"aliases": aliases}, default_flow_style=None if flow else False, allow_unicode=unicode
+        {"aliases": aliases}, default_flow_style=None if flow else False, allow_unicode=unicode, width=8
     )
     assert list(parsed(written).entry.aliases) == list(dict.fromkeys(aliases))
 
