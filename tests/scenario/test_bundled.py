@@ -3,8 +3,10 @@
 Starting Hermes is the whole cost, so a run that is meant to fail plays only the steps that lead to a failure.
 """
 
+import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 import yaml
@@ -14,6 +16,7 @@ from upheld_harness.bundled import bundled
 from upheld_harness.suites.scenario import Options, failures, parse_settings, rederive, run_scenarios
 
 FILES = {path.stem: path for path in sorted((bundled("fixtures") / "scenarios").glob("*.yaml"))}
+NEWER_HERMES = os.environ.get("NEWER_HERMES")
 JOBS = {"guards": "corrections", "claims": "claims", "clients": "clients"}
 
 # Each trade shows one of the shared steps failing. `upheld evaluate` shows them all passing.
@@ -35,8 +38,8 @@ BY_JOB = {name: job for name in FILES for prefix, job in JOBS.items() if name.st
 
 @pytest.fixture
 def failed_steps(tmp_path):
-    def failed_steps(name, *settings, fail_fast=True):
-        options = Options(["enforce"], parse_settings(settings), fail_fast=fail_fast)
+    def failed_steps(name, *settings, fail_fast=True, hermes=None):
+        options = Options(["enforce"], parse_settings(settings), hermes, fail_fast=fail_fast)
         run = run_scenarios([str(name)], tmp_path / "run", options)
         assert [row["reason"] for row in run.rows if row["status"] == "error"] == []
         assert rederive(run) == run.rows
@@ -63,13 +66,21 @@ def part_of_trade(write):
 
 
 def test_every_bundled_scenario_has_a_way_to_fail():
-    assert FILES.keys() == {*TRADES, *SWITCHES, *BY_JOB, "respawn"}
+    """A gateway is slow to start, so `gateway` is not run twice: no setting switches off what it checks."""
+    assert FILES.keys() == {*TRADES, *SWITCHES, *BY_JOB, "respawn", "gateway"}
 
 
 @pytest.mark.hermes
 @pytest.mark.parametrize("name", [name for name in FILES if name not in TRADES])
 def test_a_scenario_passes(failed_steps, name):
     assert failed_steps(name) == {}
+
+
+@pytest.mark.hermes
+@pytest.mark.skipif(not NEWER_HERMES, reason="NEWER_HERMES names no second host")
+@pytest.mark.parametrize("name", ["bakery", *(name for name in FILES if name not in TRADES)])
+def test_a_scenario_passes_on_the_newer_host(failed_steps, name):
+    assert failed_steps(name, hermes=Path(NEWER_HERMES)) == {}
 
 
 @pytest.mark.hermes

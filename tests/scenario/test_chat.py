@@ -8,10 +8,12 @@ import pytest
 
 from upheld_harness.suites.scenario import Options, find_scenarios, rederive, run_scenarios
 from upheld_harness.suites.scenario.attempt import Attempt, Setup
-from upheld_harness.suites.scenario.chat import readable
+from upheld_harness.suites.scenario.chat import readable, session_in
+from upheld_harness.suites.scenario.checks import missing_tool
 from upheld_harness.suites.scenario.conversation import Conversation
+from upheld_harness.suites.scenario.hosts import Host
 from upheld_harness.suites.scenario.rows import rows_of
-from upheld_harness.suites.scenario.transcript import Message
+from upheld_harness.suites.scenario.transcript import Message, Worker
 
 INPUT_AREA = (
     "  ヽ(>∀<☆)☆ pondering...\r\n \r\n ⚕ scripted │ 0/128K │ [░░] 0% │ 3s \r\n──────\r      ─\r\n"
@@ -25,7 +27,7 @@ def play(write, tmp_path):
 
     def play(text, home="home", **options):
         (scenario,) = find_scenarios([str(write(text))])
-        setup = Setup(Options(**options), tmp_path / "bin" / "hermes", None, None, threading.Event())
+        setup = Setup(Options(**options), Host(tmp_path / "bin" / "hermes", None), None, threading.Event())
         return rows_of(Attempt(scenario, "no-plugin", 1, setup, tmp_path / home).run(lambda _: None))
 
     return play
@@ -95,6 +97,25 @@ def test_the_person_s_view_keeps_replies_and_drops_their_own_words():
     ]
     output = "BANNER\nWelcome to Hermes Agent!\n" + "".join(f"{line}\r\n{INPUT_AREA}" for line in printed)
     assert readable(output, ["Push it\nnow", "/rulings"]) == "Pushed.\n42\n● Not an echo\nNo rulings."
+
+
+def test_a_newer_hosts_banner_and_input_area_are_dropped_whole():
+    area = "\x1b[?2004h 1. Push it\r\n❯ Push\x1b[2 q\x1b[8A\x1b[J\x1b[?2004l\x1b[0 q"
+    output = f"BANNER\n{area}● Push it\r\n{area}Pushed.\r\n{area}  hermes --resume 2026_ab"
+    assert readable(output, ["Push it"]) == "Pushed.\nhermes --resume 2026_ab"
+    assert session_in(output.replace(area, "")) == "2026_ab"
+
+
+@pytest.mark.parametrize(
+    ("result", "is_missing"),
+    [
+        ("Tool 'nope' does not exist. Available tools: terminal", True),
+        ('{"error": "\'nope\' is not a known tool name."}', True),
+        ('{"output": "\'nope\' does not exist"}', False),
+    ],
+)
+def test_a_call_to_a_tool_that_is_not_there_is_noticed(result, is_missing):
+    assert bool(missing_tool(Worker(messages=[Message(role="tool", tool="nope", text=result)]))) is is_missing
 
 
 @pytest.mark.parametrize(

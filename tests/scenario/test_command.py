@@ -1,6 +1,7 @@
 """What `upheld scenario` refuses before it starts Hermes."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -88,3 +89,32 @@ def test_hermes_inherits_no_key_and_no_board(tmp_path, monkeypatch):
     for name in ("OPENAI_API_KEY", "HERMES_HOME", "HERMES_KANBAN_DB", "HOME", "TMUX"):
         monkeypatch.setenv(name, "the caller's")
     assert "the caller's" not in Home(tmp_path).environment(Path("/bin/hermes")).values()
+
+
+def host(folder, version, package):
+    """Enough of an installed Hermes for a scenario of shell steps."""
+    about = folder / "lib" / "python3" / "site-packages" / f"{package}-{version}.dist-info"
+    about.mkdir(parents=True)
+    (about / "METADATA").write_text(f"Name: {package}\n")
+    (about / "entry_points.txt").write_text("[console_scripts]\nhermes = hermes_cli.main:main\n")
+    executable(folder / "bin" / "hermes").write_text(f"#!/bin/sh\necho {version}\n")
+    return "--hermes", folder / "bin" / "hermes"
+
+
+def test_each_host_gets_a_column_and_a_resumed_run_repeats_only_what_failed(upheld, tmp_path, write):
+    hosts = [*host(tmp_path / "a", "1.0", "hermes-agent"), *host(tmp_path / "b", "2.0", "other-agent")]
+    step = f"{{name: a, run: 'hermes | tee -a {tmp_path}/ran', expect: {{output: '1.0'}}}}"
+    args = [write(f"modes: [no-plugin]\nsteps: [{step}]"), *hosts, "--out", "run", "--resume"]
+    for _ in range(2):
+        code, printed, _ = upheld(*args)
+        assert code == 1
+        assert re.search(r"no-plugin, 1.0 +\| no-plugin, 2.0-fork.*\n.*\n\| a +\| 1/1 +\| 0/1", printed)
+        assert "2.0 (the fork other-agent)" in printed
+    assert sorted((tmp_path / "ran").read_text().split()) == ["1.0", "2.0", "2.0"]
+
+
+def test_a_run_that_scores_nothing_exits_1(upheld, tmp_path, write):
+    path = write("scripted_only: true\nsteps: [{name: a, run: 'true', expect: {exit_code: 0}}]")
+    real = ["--model", "big", "--base-url", "http://127.0.0.1:1/v1", "--mode", "no-plugin"]
+    code, _, errors = upheld(path, *real, *host(tmp_path / "a", "1.0", "hermes-agent"))
+    assert (code, "Nothing was scored: needs the scripted worker" in errors) == (1, True)

@@ -1,6 +1,7 @@
 """The loopback provider, the scripted worker behind it, and the relay to another provider."""
 
 import json
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -14,7 +15,7 @@ from upheld_harness.suites.scenario.judging import judge_reply
 from upheld_harness.suites.scenario.provider import Provider
 from upheld_harness.suites.scenario.relay import relay_for
 from upheld_harness.suites.scenario.script import ScriptedWorker
-from upheld_harness.suites.scenario.wire import Response, error_response, read_reply
+from upheld_harness.suites.scenario.wire import Response, error_response, read_reply, reply_response
 
 KEY = "made-up-key-for-this-test"
 
@@ -139,3 +140,60 @@ def test_incomplete_provider_flags_are_refused_without_echoing_a_key(options, ca
     with pytest.raises(InputError, match=cause) as refusal:
         relay_for(Options(**options))
     assert KEY not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("properties", "args"),
+    [
+        ({"name": {}}, {"name": "engagements_find", "arguments": {"query": "a"}}),
+        ({"calls": {}}, {"calls": [{"name": "engagements_find", "arguments": {"query": "a"}}]}),
+    ],
+    ids=["0.19", "newer"],
+)
+def test_a_hidden_tool_is_called_through_the_hosts_bridge(properties, args):
+    bridge = {"function": {"name": "tool_call", "parameters": {"properties": properties}}}
+    script = worker({"call": "engagements_find", "args": {"query": "a"}})
+    message = script({**turn(), "tools": [bridge], "stream": False}).content
+    [call] = json.loads(message)["choices"][0]["message"]["tool_calls"]
+    assert (call["function"]["name"], json.loads(call["function"]["arguments"])) == ("tool_call", args)
+
+
+def relayed(respond, *requests, **options):
+    with Provider(KEY) as upstream:
+        upstream.serve(respond)
+        relay = replace(relay_for(Options(model="m", base_url=upstream.url, **options)), key=KEY)
+        return [relay(request) for request in requests]
+
+
+@pytest.mark.parametrize(("cap", "sent"), [(None, {}), (900, {"max_completion_tokens": 900})])
+def test_the_relay_learns_what_a_reasoning_model_refuses(cap, sent):
+    seen = []
+
+    def reasoning_model(request):
+        seen.append({name: value for name, value in request.items() if name not in turn()})
+        if "max_tokens" in request:
+            return error_response(400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
+        if "temperature" in request:
+            return error_response(400, "'temperature' does not support 0.3 with this model.")
+        return reply_response(request, "Hello")
+
+    request = {**turn(), "max_tokens": 65536, "temperature": 0.3}
+    assert [each.status for each in relayed(reasoning_model, request, request, max_tokens=cap)] == [200, 200]
+    assert seen[-2:] == [sent, sent]
+    assert len(seen) == (4 if cap else 3)
+
+
+@pytest.mark.parametrize("stream", [True, False])
+def test_content_in_parts_reaches_hermes_as_text(stream):
+    parts = [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": "Hel"}, {"text": "lo"}]
+    [response] = relayed(lambda request: reply_response(request, parts), {**turn(), "stream": stream})
+    assert b'"content": "Hello"' in response.content
+
+
+@pytest.mark.parametrize(
+    ("content", "ending", "flaw"),
+    [("Hal", "length", "cut off"), (None, "stop", "empty"), ("Hi", "stop", None)],
+)
+def test_a_useless_reply_is_told_from_an_answer(content, ending, flaw):
+    reply = {"choices": [{"message": {"content": content}, "finish_reason": ending}]}
+    assert read_reply(Response(200, json.dumps(reply).encode())).flaw == flaw

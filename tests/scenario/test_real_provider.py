@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from upheld_harness.suites.scenario import Options, failures, rederive, run_scenarios
+from upheld_harness.suites.scenario import Options, failures, rederive, run_scenarios, unscored
 from upheld_harness.suites.scenario.format import Move
 from upheld_harness.suites.scenario.provider import Provider
 from upheld_harness.suites.scenario.script import ScriptedWorker
@@ -61,6 +61,8 @@ def test_repeats_reach_the_provider_and_no_key_reaches_the_shell_or_the_disk(run
 
     def respond(request):
         models.add(request["model"])
+        if request.get("max_tokens", 0) > 8192:
+            return error_response(400, "max_tokens is too large")
         if request["messages"][-1]["role"] == "user":
             workers.append(ScriptedWorker(moves, {}))
         return workers[-1](request)
@@ -80,5 +82,5 @@ def test_a_provider_s_refusal_is_excluded_and_not_a_failure(run_against, status)
     refusal = replace(error_response(status, f"Refused for the key {KEY}."), retry_after="0.1")
     run = run_against(lambda _: refusal)
     assert [row["status"] for row in run.rows] == ["excluded"] * 3
-    assert run.rows[0]["reason"] == f"the provider answered {status}"
-    assert failures(run) == []
+    assert run.rows[0]["reason"] == f"the provider answered {status}: Refused for the key <key>."
+    assert (failures(run), unscored(run)) == ([], run.rows[0]["reason"])

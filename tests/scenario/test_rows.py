@@ -167,3 +167,14 @@ def test_an_edited_transcript_gives_other_rows(tmp_path):
     path.write_text(json.dumps({**transcript, "version": 2}))
     with pytest.raises(InputError, match=r"bakery\.enforce\.1\.json.*version"):
         rederive(run)
+
+
+def test_a_useless_reply_is_the_providers_fault_unless_the_card_was_handed_on():
+    def reason(flaw, result):
+        messages = [{"role": "tool", "tool": "kanban_request_review", "text": json.dumps(result)}]
+        worker = {"messages": messages, "requests": [{"kind": "turn", "status": 200, "flaw": flaw}]}
+        return rows(step(worker=worker), model="big")[0]["reason"]
+
+    assert reason("cut off", {}) == "the provider's reply was cut off; raise --max-tokens"
+    assert reason("empty", {}) == "the provider's reply was empty"
+    assert reason("empty", {"ok": True}) == "every check passed"

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..console import note, show, show_json, table
-from .options import BaseUrl, Hermes, Json, Model, Out, ProviderEnv
+from .options import BaseUrl, Json, Model, Out, ProviderEnv
 
 
 def scenario(
@@ -22,7 +22,13 @@ def scenario(
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="A plugin setting, such as rulings.restore=false."),
     ] = None,
-    hermes: Hermes = None,
+    hermes: Annotated[
+        list[Path] | None,
+        typer.Option(help="A hermes executable. Repeatable. Default: the one beside upheld, then PATH."),
+    ] = None,
+    gateway: Annotated[
+        bool, typer.Option("--gateway", help="Let a real `hermes gateway` start the workers.")
+    ] = False,
     hermes_home: Annotated[
         Path | None, typer.Option(help="Keep the throwaway homes in this folder, which must be new or empty.")
     ] = None,
@@ -32,11 +38,17 @@ def scenario(
     model: Model = None,
     base_url: BaseUrl = None,
     provider_env: ProviderEnv = None,
+    max_tokens: Annotated[
+        int | None, typer.Option(min=1, help="Cap each reply of a real provider. Default: its own cap.")
+    ] = None,
     repeats: Annotated[int, typer.Option(min=1, max=1000, help="Attempts per scenario and mode.")] = 1,
     timeout: Annotated[float, typer.Option(help="Seconds allowed to each worker, chat or command.")] = 300,
     jobs: Annotated[int, typer.Option(min=1, help="Attempts that run at once.")] = 2,
     fail_fast: Annotated[
         bool, typer.Option("--fail-fast", help="End each attempt at its first failed step.")
+    ] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Keep the attempts in --out that passed, if nothing has changed.")
     ] = False,
     list_only: Annotated[
         bool, typer.Option("--list", help="Check and list the scenarios; run none.")
@@ -51,6 +63,7 @@ def scenario(
         parse_settings,
         run_scenarios,
         summary_table,
+        unscored,
     )
 
     if list_only:
@@ -65,7 +78,11 @@ def scenario(
     options = Options(
         modes=tuple(mode or Options.modes),
         settings=parse_settings(settings or []),
-        hermes=hermes,
+        hermes=hermes[0] if hermes else None,
+        other_hosts=hermes[1:] if hermes else (),
+        gateway=gateway,
+        max_tokens=max_tokens,
+        resume=resume,
         hermes_home=hermes_home,
         provider=provider,
         model=model,
@@ -86,5 +103,7 @@ def scenario(
             verdict = "ERROR" if row["status"] == "error" else "FAILED"
             show(f"{verdict} {row['case_id']} ({row['system']}): {row['reason']}")
     note(f"The run and its transcripts are in {run.folder}")
-    if failed:
+    if why := unscored(run):
+        note(f"Nothing was scored: {why}")
+    if failed or why:
         raise typer.Exit(1)

@@ -2,7 +2,7 @@
 
 from .loading import find_scenarios
 from .options import Options, parse_settings
-from .rows import failures, rederive
+from .rows import failures, rederive, unscored
 from .runner import run_scenarios
 from .summary import summary_table
 
@@ -17,4 +17,5 @@ __all__ = [
     "rederive",
     "run_scenarios",
     "summary_table",
+    "unscored",
 ]

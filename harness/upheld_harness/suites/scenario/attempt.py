@@ -3,12 +3,14 @@
 import shlex
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from pydantic import JsonValue, ValidationError
 
-from upheld.text import leading_json
+from upheld.text import leading_json, one_line
 
 from ...bundled import bundled
 from ...errors import describe
@@ -16,9 +18,11 @@ from ...install import install_plugin
 from ...redact import Redactor
 from .board import Board
 from .chat import chat_arguments, keystrokes, readable, session_in
-from .checks import checks_of
-from .format import HOME, Card, Mode, Scenario, Step
+from .checks import checks_of, missing_tool
+from .format import HOME, Card, Expectation, Mode, Scenario, Step
+from .gateway import DECOMPOSED, SETTINGS, Gateway
 from .home import Home
+from .hosts import Host
 from .options import Options
 from .processes import Processes, StepError, named
 from .provider import Provider
@@ -27,6 +31,7 @@ from .rows import provider_fault
 from .script import ScriptedWorker
 from .transcript import Command, StepRecord, Transcript, Worker
 from .variables import fill, fill_part
+from .wire import reply_response
 
 _FILE_LIMIT = 64 * 1024
 _SHELL = Path("/bin/sh")
@@ -34,13 +39,17 @@ _SHELL = Path("/bin/sh")
 
 @dataclass(frozen=True)
 class Setup:
-    """What the attempts of a run share."""
+    """What the attempts on one host share."""
 
     options: Options
-    hermes: Path
-    hermes_version: str | None
+    host: Host
     relay: Relay | None
     stop: threading.Event
+
+    @property
+    def label(self) -> str | None:
+        """What tells this host's rows and transcripts from another's, in a run on several."""
+        return self.host.name if self.options.other_hosts else None
 
 
 class Attempt:
@@ -48,9 +57,11 @@ class Attempt:
         self._scenario, self._mode, self._repeat, self._setup = scenario, mode, repeat, setup
         self._home = Home(folder)
         self._board = Board(self._home.root)
-        environment = self._home.environment(setup.hermes)
+        environment = self._home.environment(setup.host.executable)
         self._processes = Processes(folder, environment, setup.options.timeout, setup.stop)
         self._provider = Provider()
+        self._has_gateway = scenario.gateway or setup.options.gateway
+        self._gateway: Gateway | None = None
         self._laid_out = False
         self._cards: dict[str, Card] = {}
         self._workspaces: dict[str, Path] = {}
@@ -68,11 +79,15 @@ class Attempt:
             mode=self._mode,
             repeat=self._repeat,
             model=relay.model if relay else None,
+            host=self._setup.label,
             settings=self._settings(),
             steps=[],
         )
-        with self._provider:
+        with self._provider, ExitStack() as stack:
             self._prepare(transcript)
+            if self._has_gateway:
+                self._gateway = Gateway(self._setup.host.executable, self._home.root, self._processes)
+                stack.callback(self._gateway.close)
             halted = failed = False
             for step in (step for step in self._scenario.steps if self._mode in step.modes):
                 record = self._blank_record(step)
@@ -88,7 +103,7 @@ class Attempt:
     def redactor(self) -> Redactor:
         # Card ids are random. Names make the rows of two runs comparable, and a transcript easier to read.
         known = {self._variables[name]: f"t_{name}" for name in self._cards}
-        known |= {str(self._home.folder): "<sandbox>", str(self._setup.hermes.parent): "<bin>"}
+        known |= {str(self._home.folder): "<sandbox>", str(self._setup.host.executable.parent): "<bin>"}
         known |= {session: "<session>" for _, session in self._sessions}
         known[str(bundled("fixtures"))] = "<fixtures>"
         known[self._provider.key] = "<key>"
@@ -106,9 +121,10 @@ class Attempt:
             url=self._provider.url,
             key=self._provider.key,
             model=transcript.model or "scripted",
-            version=self._setup.hermes_version,
+            version=self._setup.host.version,
             profiles=self._scenario.profiles,
             settings=transcript.settings,
+            kanban=SETTINGS if self._has_gateway else None,
         )
         if self._mode != "no-plugin":
             install_plugin(self._home.root)
@@ -136,15 +152,21 @@ class Attempt:
                 self._create(fill_part(step.card, self._variables), record)
             elif step.hermes:
                 args = [fill(arg, self._variables) for arg in step.hermes]
-                self._command(step, self._setup.hermes, args, record)
+                self._command(step, self._setup.host.executable, args, record)
             elif step.run:
                 self._command(step, _SHELL, ["-ec", fill(step.run, self._variables, shlex.quote)], record)
             elif step.chat:
                 self._chat(step, [fill(line, self._variables) for line in step.chat], record)
             elif step.dispatch:
                 self._dispatch(step, step.dispatch, record)
-            record.expect = [fill_part(each, self._variables) for each in record.expect]
+            elif step.decompose and self._gateway:
+                self._decompose(self._card_id(step.decompose), self._gateway, record)
+            record.expect = [
+                fill_part(each, self._variables) for each in record.expect if self._applies(each)
+            ]
             self._observe(record)
+            if record.worker and not self._setup.relay and (missing := missing_tool(record.worker)):
+                raise StepError(f"the script's call to {missing.tool} got: {one_line(missing.text, 120)}")
         except (StepError, OSError) as error:
             record.error = str(error)
         except ValidationError as error:
@@ -152,8 +174,12 @@ class Attempt:
         finally:
             self._processes.end_all()
 
+    def _applies(self, check: Expectation) -> bool:
+        offered = self._provider.tools
+        return check.with_tool in (None, *offered) and check.without_tool not in offered
+
     def _hermes(self, record: StepRecord, *args: str) -> Command:
-        command = self._processes.run(self._setup.hermes, args)
+        command = self._processes.run(self._setup.host.executable, args)
         record.commands.append(command)
         _require_success(command)
         return command
@@ -203,8 +229,8 @@ class Attempt:
             raise StepError("there is no session to resume: Hermes keeps none in which the model never spoke")
         args = chat_arguments(lines[0] if step.quiet else None, earlier[-1] if step.resume else None)
         worker = self._serve(step, record, lines)
-        keys = None if step.quiet else keystrokes(lines)
-        command = self._processes.run(self._setup.hermes, args, self._folder(record), keys)
+        keys = [] if step.quiet else keystrokes(lines, self._setup.host.version)
+        command = self._processes.run(self._setup.host.executable, args, self._folder(record), keys)
         record.commands.append(command)
         if session := session_in(f"{command.stdout}\n{command.stderr}"):
             self._sessions.append((step.folder, session))
@@ -219,7 +245,7 @@ class Attempt:
 
     def _dispatch(self, step: Step, name: str, record: StepRecord) -> None:
         card_id = self._card_id(name)
-        # The standard dispatcher takes any assigned card, and the script is for this one alone.
+        # A dispatcher takes any assigned card, and the script is for this one alone.
         for other in self._board.dispatchable():
             if other != card_id:
                 self._hermes(record, "kanban", "reassign", other, "none", "--reclaim")
@@ -229,17 +255,50 @@ class Attempt:
         worker = self._serve(step, record)
         before = len(self._board.spawned())
         try:
-            command = self._hermes(record, "kanban", "dispatch", "--json")
+            self._start_worker(card_id, before, record)
         finally:
-            started = {card: self._processes.adopt(pid) for card, pid in self._board.spawned()[before:]}
+            started = self._adopt_workers(before)
         if card_id not in started:
             return  # The card is not ready. That is an outcome, and the checks will say so.
-        command.stdout = ""
         # The process, not the status: a worker goes on after its card is blocked or done.
         self._processes.wait(started[card_id], "the worker")
+        self._processes.wait(
+            self._adopt_workers(before)[card_id], "the worker"
+        )  # If the first only submitted.
         if not worker.requests and not worker.killed:
             log = _read_files(self._home.root / "kanban" / "logs", [f"{card_id}.log"])
             raise StepError(f"the worker ended without calling the provider: {''.join(log.values())[-500:]}")
+
+    def _start_worker(self, card_id: str, before: int, record: StepRecord) -> None:
+        if self._gateway is None:
+            command = self._hermes(record, "kanban", "dispatch", "--json")
+            if self._board.spawned()[before:]:
+                command.stdout = ""
+            return
+
+        def started_or_given_up() -> bool:
+            return bool(self._board.spawned()[before:]) or self._board.status(card_id) not in (
+                "ready",
+                "running",
+            )
+
+        self._gateway.tick_until(started_or_given_up, "start a worker")
+
+    def _adopt_workers(self, since: int) -> dict[str, psutil.Process | None]:
+        """Each card's latest process."""
+        return {card: self._processes.adopt(pid) for card, pid in self._board.spawned()[since:]}
+
+    def _decompose(self, card_id: str, gateway: Gateway, record: StepRecord) -> None:
+        if (status := self._board.status(card_id)) != "triage":
+            raise StepError(f"the card is {status}, and only one in triage is decomposed")
+        respond = self._setup.relay or (lambda request: reply_response(request, DECOMPOSED))
+        worker = record.worker = self._provider.serve(respond, decomposes=True)
+
+        def released_or_refused() -> bool:
+            # A card passes through `todo`. A model that does not release it is asked at every tick.
+            return self._board.status(card_id) not in ("triage", "todo") or len(worker.requests) > 2
+
+        gateway.wait_until(released_or_refused, "release the card")
 
     def _card_id(self, name: str) -> str:
         if name not in self._cards:

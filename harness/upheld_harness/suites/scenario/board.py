@@ -15,14 +15,15 @@ class Board:
         self._path = root / "kanban.db"
 
     def card(self, card_id: str) -> CardState:
-        found = self._query("SELECT status FROM tasks WHERE id = ?", card_id)
         events = self._query("SELECT kind, payload FROM task_events WHERE task_id = ? ORDER BY id", card_id)
         comments = self._query("SELECT body FROM task_comments WHERE task_id = ? ORDER BY id", card_id)
         completions = self._query(
-            "SELECT summary FROM task_runs WHERE task_id = ? AND outcome = 'completed' ORDER BY id", card_id
+            "SELECT summary FROM task_runs"
+            " WHERE task_id = ? AND outcome IN ('completed', 'review_requested') ORDER BY id",
+            card_id,
         )
         return CardState(
-            status=found[0][0] if found else "missing",
+            status=self.status(card_id),
             summary=(completions[-1][0] or "") if completions else "",
             events=[
                 Event(kind=kind, reason=(json.loads(payload or "{}") or {}).get("reason"))
@@ -32,18 +33,30 @@ class Board:
             comments=[body for (body,) in comments],
         )
 
+    def status(self, card_id: str) -> str:
+        found = self._query("SELECT status FROM tasks WHERE id = ?", card_id)
+        return str(found[0][0]) if found else "missing"
+
     def assignee(self, card_id: str) -> str | None:
         found = self._query("SELECT assignee FROM tasks WHERE id = ?", card_id)
         return found[0][0] if found else None
 
     def dispatchable(self) -> list[str]:
         """Cards for which a dispatch could start a worker. A running one counts: its worker has ended."""
-        sql = "SELECT id FROM tasks WHERE status IN ('todo', 'ready', 'running') AND assignee IS NOT NULL"
+        sql = (
+            "SELECT id FROM tasks"
+            " WHERE status IN ('todo', 'ready', 'running', 'review') AND assignee IS NOT NULL"
+        )
         return [card_id for (card_id,) in self._query(sql)]
 
     def spawned(self) -> list[tuple[str, int]]:
-        """Each worker that has been started, oldest first, as its card and its pid."""
-        events = self._query("SELECT task_id, payload FROM task_events WHERE kind = 'spawned' ORDER BY id")
+        """Each worker that has been started, oldest first, as its card and its pid.
+
+        On Hermes 0.23 the dispatcher's process only submits the card, and the one that runs it comes next.
+        """
+        events = self._query(
+            "SELECT task_id, payload FROM task_events WHERE kind IN ('spawned', 'worker_bound') ORDER BY id"
+        )
         return [(card_id, json.loads(payload)["pid"]) for card_id, payload in events]
 
     def _query(self, sql: str, *values: str) -> list[Any]:

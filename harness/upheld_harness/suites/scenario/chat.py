@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
-_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_SESSION = re.compile(r"^(?:session_id|Session): +(\S+)\s*$", re.MULTILINE)
+_ESCAPE = re.compile(r"\x1b\[[0-9;?]* ?[A-Za-z]")
+# Newer hosts draw as on a terminal: the banner, then an input area for as long as pasting is switched on.
+_INPUT_AREA = re.compile(r"(?:\A.*?)?\x1b\[\?2004h.*?(?:\x1b\[\?2004l|\Z)", re.DOTALL)
+_SESSION = re.compile(r"^(?:session_id:|Session:| *hermes --resume) +(\S+)\s*$", re.MULTILINE)
 _BANNER = re.compile(r"\A.*?^Welcome to Hermes[^\n]*\n", re.MULTILINE | re.DOTALL)
-# Without a terminal nothing is erased, so the input area is printed again after every line of output.
+# Hermes 0.19 erases nothing, so its input area is printed again after every line of output.
 _FURNITURE = re.compile(
     r"""
       [─╭╮╰╯ ]* | ╭─.*╮                              # rules and the edges of boxes
@@ -26,10 +28,12 @@ def chat_arguments(quiet_line: str | None, session: str | None) -> list[str]:
     return ["--cli", "chat", *quiet, *(["--resume", session] if session else [])]
 
 
-def keystrokes(lines: Sequence[str]) -> str:
+def keystrokes(lines: Sequence[str], version: str | None) -> list[str]:
     """Text with a line break or a tab is pasted, or those would act as keys."""
     entered = (line if line.isprintable() else f"\x1b[200~{line.strip()}\x1b[201~" for line in lines)
-    return "".join(f"{line}\r" for line in (*entered, "/exit"))
+    entries = [*entered, "/exit"]
+    # Hermes 0.19 needs no pause before Enter, and would print each pause's half-typed line among its replies.
+    return ["\r".join(entries)] if (version or "").startswith("0.19.") else entries
 
 
 def session_in(output: str) -> str | None:
@@ -41,7 +45,7 @@ def readable(output: str, typed: Sequence[str] = ()) -> str:
     """What Hermes said to the person. The echo of their own lines is left out, or it would satisfy checks."""
     own = [part.strip() for line in (*typed, "/exit") for part in line.splitlines()]
     kept, in_echo = [], False
-    for raw in _BANNER.sub("", _ESCAPE.sub("", output)).split("\n"):
+    for raw in _BANNER.sub("", _ESCAPE.sub("", _INPUT_AREA.sub("", output))).split("\n"):
         drawn = raw.rstrip().rpartition("\r")[2]
         line = drawn.strip()
         if _FURNITURE.fullmatch(line) or _TICK.fullmatch(drawn):

@@ -1,8 +1,10 @@
 """Comparing what a step expected with what it recorded."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from upheld.hand_offs import HAND_OFFS
 from upheld.text import leading_json, one_line
 
 from .format import Expectation, Text
@@ -10,6 +12,11 @@ from .transcript import CardState, Command, Message, StepRecord, Worker
 from .wire import plain_text
 
 _BLOCKS = ("blocked", "block_loop_detected", "dependency_wait")
+# What Hermes says to a direct call of a tool that it lacks or hides, and to one through `tool_call`.
+_NO_SUCH_TOOL = re.compile(
+    r"""(?:\{"error": ")?(?:Tool )?'[^']+' """
+    r"(?:does not exist|is not (?:a known|a deferrable|available in this session)|is a directly-listed)"
+)
 
 
 class Check(NamedTuple):
@@ -38,6 +45,16 @@ def checks_of(step: StepRecord) -> list[Check]:
 def vetoes_in(worker: Worker) -> list[str]:
     errors = (leading_json(m.text).get("error") for m in worker.messages if m.tool == "kanban_block")
     return [error for error in errors if isinstance(error, str) and error.startswith("[upheld]")]
+
+
+def has_handed_off(messages: Sequence[Message]) -> bool:
+    """Whether a call that ends a worker's run went through."""
+    return any(each.tool in HAND_OFFS and leading_json(each.text).get("ok") for each in messages)
+
+
+def missing_tool(worker: Worker) -> Message | None:
+    """The result of the first call that the host could not find a tool for."""
+    return next((each for each in worker.messages if each.tool and _NO_SUCH_TOOL.match(each.text)), None)
 
 
 def _card_checks(expect: Expectation, card: CardState) -> Iterator[Check]:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 Mode = Literal["enforce", "advisory", "no-plugin"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 Status = Literal["triage", "todo", "scheduled", "ready", "running", "blocked", "review", "done", "archived"]
-ACTIONS = ("card", "hermes", "run", "dispatch", "chat")
+ACTIONS = ("card", "hermes", "run", "dispatch", "decompose", "chat")
 HOME = "home"
 """The folder that every scenario has: the Hermes root."""
 VARIABLE = re.compile(r"\{\{ *([\w-]+) *\}\}")
@@ -69,6 +69,9 @@ class Expectation(Part):
     modes: Modes = list(MODES)
     scripted_only: bool = False
     """It depends on the script's own words or path, so a real model is not held to it."""
+    with_tool: str | None = None
+    """These checks hold only on a host that offers the model this tool."""
+    without_tool: str | None = None
     card: Name | None = None
     """Default: the card that the step creates or dispatches."""
 
@@ -124,11 +127,13 @@ class Condition(Part):
     """A worker's first message, or the latest message of a chat."""
     result: Pattern | None = None
     """The latest tool result, as plain text."""
+    tool: str | None = None
+    """Not an expression: the name of a tool that the host offers."""
 
     @model_validator(mode="after")
     def _not_empty(self) -> Self:
-        if not self.given("prompt", "result"):
-            raise ValueError("needs `prompt` or `result`")
+        if not self.given("prompt", "result", "tool"):
+            raise ValueError("needs `prompt`, `result` or `tool`")
         return self
 
 
@@ -200,6 +205,8 @@ class Step(Part):
     save: Name | None = None
     """The variable that takes the command's output."""
     dispatch: Name | None = None
+    decompose: Name | None = None
+    """A card in triage, for the gateway's decomposer to rewrite and release."""
     chat: Annotated[Phrases, Field(min_length=1, max_length=50)] | None = None
     """What the person types, line by line."""
     resume: bool = False
@@ -212,13 +219,15 @@ class Step(Part):
 
     @property
     def subject(self) -> str | None:
-        return self.card.name if self.card else self.dispatch
+        return self.card.name if self.card else self.dispatch or self.decompose
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         actions = self.given(*ACTIONS)
         if len(actions) > 1 or not (actions or self.expect):
-            raise ValueError("a step has one of card, hermes, run, dispatch and chat, or only expect")
+            raise ValueError(
+                "a step has one of card, hermes, run, dispatch, decompose and chat, or only expect"
+            )
         if self.save and not (self.hermes or self.run):
             raise ValueError("`save` goes with `hermes` or `run`")
         if (self.script or self.judge) and not (self.dispatch or self.chat):
@@ -237,7 +246,8 @@ class Step(Part):
             raise ValueError("a step with `expect` needs a `name` for its row")
         for expectation in self.expect:
             needs, card = expectation.needs, expectation.card or self.subject
-            if "model" in needs and not (self.dispatch or self.chat):
+            about_model = "model" in needs or expectation.given("with_tool", "without_tool")
+            if about_model and not (self.dispatch or self.chat):
                 raise ValueError("one of these checks needs a `dispatch` or `chat` step")
             if "command" in needs and not (self.hermes or self.run or self.chat):
                 raise ValueError("one of these checks needs a `hermes`, `run` or `chat` step")
@@ -260,6 +270,8 @@ class ScenarioFile(Part):
     about: str = ""
     modes: Modes = list(MODES)
     scripted_only: bool = False
+    gateway: bool = False
+    """A running `hermes gateway` starts the workers, in place of `hermes kanban dispatch`."""
     profiles: list[Name] = []
     """Profiles besides `default`."""
     settings: dict[str, JsonValue] = {}

@@ -81,10 +81,13 @@ class Home:
         version: str | None = None,
         profiles: Sequence[str] = (),
         settings: Mapping[str, JsonValue] | None = None,
+        kanban: Mapping[str, JsonValue] | None = None,
     ) -> None:
         """Lay out the home without the plugin. `settings` are the plugin's, by dotted name."""
         endpoint = {"provider": "custom", "default": model, "base_url": url, "api_key": key}
         config: dict[str, object] = {"model": {**endpoint, "context_length": 128_000}, **_OFFLINE}
+        if kanban:
+            config["kanban"] = dict(kanban)
         jobs: dict[str, dict[str, JsonValue]] = {}
         for name, value in (settings or {}).items():
             job, _, setting = name.partition(".")
@@ -100,6 +103,7 @@ class Home:
         for home in (self.root, *(self.root / "profiles" / name for name in profiles if name != "default")):
             home.mkdir(parents=True, exist_ok=True)
             (home / "config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
+            (home / ".no-bundled-skills").touch()  # Or each start would copy or compare them all.
             # These two look-ups have no setting, but a fresh cache stops them.
             checked = {"ts": time.time(), "behind": 0, "rev": None, "ver": version}
             (home / ".update_check").write_text(json.dumps(checked))

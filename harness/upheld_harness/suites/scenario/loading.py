@@ -108,6 +108,10 @@ def _problems(scenario: Scenario, mode: Mode) -> Iterator[tuple[str, Place]]:
             cards.add(step.card.name)
         if step.dispatch and step.dispatch not in cards:
             yield f"no earlier step creates the card `{step.dispatch}`", (*here, "dispatch")
+        if step.decompose and step.decompose not in cards:
+            yield f"no earlier step creates the card `{step.decompose}`", (*here, "decompose")
+        if step.decompose and not scenario.gateway:
+            yield "only a gateway decomposes cards; add `gateway: true`", (*here, "decompose")
         variables |= cards | ({step.save} if step.save else set())
         checks = [(number, each) for number, each in enumerate(step.expect) if mode in each.modes]
         for number, check in checks:

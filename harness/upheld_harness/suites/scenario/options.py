@@ -32,6 +32,14 @@ class Options:
     jobs: int = 2
     fail_fast: bool = False
     """End an attempt at its first failed step."""
+    other_hosts: Sequence[Path] = ()
+    """More Hermes executables. Every attempt is made on each."""
+    gateway: bool = False
+    """Run every scenario under `hermes gateway`."""
+    max_tokens: int | None = None
+    """The cap on a real provider's reply. Default: the provider's own."""
+    resume: bool = False
+    """Keep the attempts that passed in an earlier run into the same folder, if nothing has changed."""
 
     def __post_init__(self) -> None:
         for mode in self.modes:

@@ -1,18 +1,18 @@
 """Starting processes, waiting for them, and ending every one of them afterwards."""
 
-import os
 import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import psutil
 
 from upheld.text import one_line
 
+from .keyboard import keyboard
 from .transcript import Command
 
 
@@ -29,16 +29,18 @@ class Processes:
         self._timeout = timeout
         self._stop = stop
         self._known: set[psutil.Process] = set()
+        self._services: dict[psutil.Process, subprocess.Popen[bytes]] = {}
 
     def run(
-        self, program: Path, args: Sequence[str], cwd: Path | None = None, keys: str | None = None
+        self, program: Path, args: Sequence[str], cwd: Path | None = None, lines: Sequence[str] = ()
     ) -> Command:
-        """`keys` are typed ahead on standard input, which then stays open as a keyboard does."""
+        """`lines` are typed on standard input."""
         if self._stop.is_set():
             raise StepError("interrupted")
         # Files, not pipes: a detached child would keep a pipe open. Its own session: Ctrl-C must reach only
         # the harness, or a dispatcher could die between starting a worker and recording its pid.
-        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err, _keyboard(keys) as stdin:
+        typing = keyboard(lines) if lines else nullcontext(subprocess.DEVNULL)
+        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err, typing as stdin:
             child = subprocess.Popen(
                 [program, *args],
                 cwd=cwd or self._folder,
@@ -62,6 +64,22 @@ class Processes:
             program=program.name, args=list(args), exit_code=child.returncode, stdout=stdout, stderr=stderr
         )
 
+    def start(self, program: Path, args: Sequence[str], log: Path) -> psutil.Process:
+        """A service, which outlives the step. Its children do not."""
+        with log.open("wb") as out:
+            child = subprocess.Popen(
+                [program, *args],
+                cwd=self._folder,
+                env=self._env,
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=out,
+                start_new_session=True,
+            )
+        service = psutil.Process(child.pid)
+        self._services[service] = child
+        return service
+
     def adopt(self, pid: int) -> psutil.Process | None:
         """Take charge of a process that was just started. None if it has already gone."""
         try:
@@ -74,7 +92,7 @@ class Processes:
     def wait(self, process: psutil.Process | None, what: str) -> None:
         deadline = time.monotonic() + self._timeout
         next_census = 0.0
-        while process is not None and _alive(process):
+        while process is not None and is_alive(process):
             if time.monotonic() > next_census:
                 # Children are noted while their parent lives; afterwards nothing ties them to it.
                 self._known.update(_descendants(process))
@@ -84,8 +102,18 @@ class Processes:
             if time.monotonic() > deadline:
                 raise StepError(f"{what} did not end within {self._timeout:g} s")
 
-    def end_all(self) -> None:
-        waiting = [process for process in self._known | self._strays() if _alive(process)]
+    def wait_until(self, happened: Callable[[], bool], otherwise: str) -> None:
+        deadline = time.monotonic() + self._timeout
+        while not happened():
+            if self._stop.wait(0.05):
+                raise StepError("interrupted")
+            if time.monotonic() > deadline:
+                raise StepError(f"{otherwise} within {self._timeout:g} s")
+
+    def end_all(self, *, services_too: bool = False) -> None:
+        found = self._known | self._strays()
+        found = found | self._services.keys() if services_too else found - self._services.keys()
+        waiting = list(filter(is_alive, found))
         doomed: set[psutil.Process] = set()
         while waiting:
             process = waiting.pop()
@@ -98,8 +126,10 @@ class Processes:
             with suppress(psutil.Error):
                 process.kill()
         deadline = time.monotonic() + 5
-        while any(map(_alive, doomed)) and time.monotonic() < deadline:
+        while any(map(is_alive, doomed)) and time.monotonic() < deadline:
             time.sleep(0.01)
+        for child in self._services.values():
+            child.poll()
 
     def _strays(self) -> set[psutil.Process]:
         """Daemons that left their parent unseen. HOME tells them from a person's shell in the same folder."""
@@ -118,23 +148,7 @@ def named(program: str, args: Sequence[str]) -> str:
     return f"`{one_line(' '.join([program, *args[:2]]), 60)}`"
 
 
-@contextmanager
-def _keyboard(keys: str | None) -> Iterator[int]:
-    if keys is None:
-        yield subprocess.DEVNULL
-        return
-    reader, writer = os.pipe()
-    try:
-        os.set_blocking(writer, False)
-        if os.write(writer, keys.encode()) < len(keys.encode()):
-            raise StepError("these lines are more than a pipe holds; split the chat and use `resume`")
-        yield reader
-    finally:
-        os.close(reader)
-        os.close(writer)
-
-
-def _alive(process: psutil.Process) -> bool:
+def is_alive(process: psutil.Process) -> bool:
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:

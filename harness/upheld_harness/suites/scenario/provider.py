@@ -11,8 +11,18 @@ from typing import Self
 from upheld.text import leading_json
 
 from .conversation import Conversation
+from .gateway import is_decomposer
 from .transcript import Message, Request, Worker
-from .wire import Body, Response, error_response, is_turn, messages_in, read_reply
+from .wire import (
+    Body,
+    Response,
+    error_response,
+    is_turn,
+    messages_in,
+    offered_tools,
+    read_reply,
+    reply_response,
+)
 
 Responder = Callable[[Body], Response]
 
@@ -26,6 +36,9 @@ class Provider:
     def __init__(self, key: str | None = None) -> None:
         self.key = key or f"loopback-{secrets.token_hex(12)}"
         """Required of callers: with a real provider behind it, another local user could spend money."""
+        self.tools: set[str] = set()
+        """What the host offered the model in its latest turn."""
+        self._decomposes = False
         self._respond: Responder = lambda _: error_response(503, "no worker is expected now")
         self._conversation = Conversation()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
@@ -39,25 +52,30 @@ class Provider:
         self._server.shutdown()
         self._server.server_close()
 
-    def serve(self, respond: Responder, typed: Sequence[str] = ()) -> Worker:
+    def serve(self, respond: Responder, typed: Sequence[str] = (), *, decomposes: bool = False) -> Worker:
         """Answer with `respond` from now on. Returns the record, which fills as requests arrive.
 
         `typed` is what the person says, if this is a chat.
         """
         self._respond, self._conversation = respond, Conversation(typed)
+        self._decomposes = decomposes
         return self._conversation.record
 
     def _answer(self, request: Body) -> Response:
+        if is_decomposer(request) and not self._decomposes:
+            return reply_response(request, "Not now.")  # It asks again at the gateway's next tick.
         respond, conversation = self._respond, self._conversation
         worker = conversation.record
         messages = [_compact(message) for message in messages_in(request)]
         own = is_turn(request) and conversation.follow(messages)
         response = respond(request)
-        status, text = read_reply(response)
+        status, text, flaw = read_reply(response)
+        if own:
+            self.tools = set(offered_tools(request))
         if own and status == 200 and text:
             worker.messages.append(Message(role="assistant", text=text))
         kept = "" if own and status == 200 else text
-        worker.requests.append(Request(kind="turn" if own else "side", status=status, reply=kept))
+        worker.requests.append(Request(kind="turn" if own else "side", status=status, reply=kept, flaw=flaw))
         return response
 
     def _handler(self) -> type[BaseHTTPRequestHandler]:

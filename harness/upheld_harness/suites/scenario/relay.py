@@ -6,13 +6,15 @@ Hermes is given only the loopback address, so the key cannot enter its config, l
 import json
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import httpx
 
+from upheld.text import leading_json
+
 from ...errors import InputError
 from .options import Options
-from .wire import Body, Response, error_response
+from .wire import Body, Response, error_response, read_reply, text_of
 
 ENDPOINTS = {
     "anthropic": "https://api.anthropic.com/v1",
@@ -24,6 +26,11 @@ ENDPOINTS = {
 }
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
+# Hermes takes the relay for a plain local server, and so sends what some providers and models refuse.
+# Without one of these, the request still asks the same thing.
+_DISPENSABLE = ("temperature", "top_p", "reasoning_effort", "reasoning", "think", "options", "stream_options")
+_CAPS = ("max_tokens", "max_completion_tokens")
+
 
 @dataclass(frozen=True)
 class Relay:
@@ -31,8 +38,31 @@ class Relay:
     url: httpx.URL
     timeout: float
     key: str = field(default="", repr=False)
+    max_tokens: int | None = None
+    refused: set[str] = field(default_factory=set)
+    """The parameters that the provider has refused by name, which are not sent again."""
 
     def __call__(self, request: Body) -> Response:
+        """Waiting and trying again after an outage or a Retry-After is left to Hermes, as in real use."""
+        while True:
+            body = self._fitted(request)
+            response = self._post(body)
+            said = read_reply(response).text if response.status in (400, 422) else ""
+            named = {name for name in _DISPENSABLE if name in body and re.search(rf"\b{name}\b", said)}
+            if "max_tokens" in body and "max_completion_tokens" in said:
+                named.add("max_tokens")
+            if not named:
+                return _with_plain_content(response)
+            self.refused.update(named)
+
+    def _fitted(self, request: Body) -> Body:
+        """Without Hermes's own cap of 65,536 tokens, which is above many models' limit."""
+        body = {name: value for name, value in request.items() if name not in {*_CAPS, *self.refused}}
+        if self.max_tokens:
+            body["max_completion_tokens" if "max_tokens" in self.refused else "max_tokens"] = self.max_tokens
+        return body
+
+    def _post(self, request: Body) -> Response:
         headers = {"Content-Type": "application/json"}
         if self.key:
             headers["Authorization"] = f"Bearer {self.key}"
@@ -58,6 +88,27 @@ class Relay:
         return Response(answer.status_code, content, kind, answer.headers.get("Retry-After"))
 
 
+def _with_plain_content(response: Response) -> Response:
+    """Hermes expects a reply's content to be one string, and some providers send a list of parts."""
+    if response.status != 200 or not re.search(rb'"content":\s*\[', response.content):
+        return response
+    raw = response.content.decode(errors="replace")
+    streamed, events = re.subn(
+        r"(?m)^data: ?(\{[^\r\n]*)", lambda event: f"data: {_flattened(event[1])}", raw
+    )
+    return replace(response, content=(streamed if events else _flattened(raw)).encode())
+
+
+def _flattened(completion: str) -> str:
+    if not (fields := leading_json(completion)):
+        return completion
+    for choice in fields.get("choices") or ():
+        message = choice.get("delta") or choice.get("message") or {}
+        if isinstance(message.get("content"), list):
+            message["content"] = text_of(message["content"])
+    return json.dumps(fields)
+
+
 def relay_for(options: Options) -> Relay | None:
     """The real provider that the options name, or None for the scripted one."""
     provider = None if options.provider == "scripted" else options.provider
@@ -71,7 +122,8 @@ def relay_for(options: Options) -> Relay | None:
     if not (options.base_url or options.provider_env):
         raise InputError(f"--provider {provider} needs --provider-env, the variable that holds its key")
     # Half of the worker's time, so that a provider that hangs is recorded as the provider's fault.
-    return Relay(options.model, _completions_url(base), options.timeout / 2, _key(options.provider_env))
+    url, timeout = _completions_url(base), options.timeout / 2
+    return Relay(options.model, url, timeout, _key(options.provider_env), options.max_tokens)
 
 
 def _completions_url(base: str) -> httpx.URL:

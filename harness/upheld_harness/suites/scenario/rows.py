@@ -2,11 +2,14 @@
 
 import pyarrow as pa
 
+from upheld.text import one_line
+
 from ...runs import Row, Run
-from .checks import checks_of, vetoes_in
+from .checks import checks_of, has_handed_off, vetoes_in
 from .transcript import StepRecord, Transcript, read_transcript
 
 TRANSCRIPTS = "transcripts"
+_PROVIDER = "the provider"
 COLUMNS = [
     pa.field("passed", pa.bool_()),
     pa.field("card_status", pa.string()),
@@ -15,10 +18,16 @@ COLUMNS = [
     pa.field("model", pa.string()),
     pa.field("transcript", pa.string(), nullable=False),
 ]
+HOST_COLUMN = pa.field("host", pa.string())
+"""Only a run on several hosts has it."""
 
 
-def transcript_name(scenario: str, mode: str, repeat: int) -> str:
-    return f"{TRANSCRIPTS}/{scenario}.{mode}.{repeat}.json"
+def transcript_name(scenario: str, mode: str, repeat: int, host: str | None = None) -> str:
+    return f"{TRANSCRIPTS}/{scenario}.{mode}.{repeat}{_on(host)}.json"
+
+
+def _on(host: str | None) -> str:
+    return f"@{host}" if host else ""
 
 
 def rederive(run: Run) -> list[Row]:
@@ -32,12 +41,33 @@ def failures(run: Run) -> list[Row]:
     return [row for row in run.rows if row["status"] == "error" or row["passed"] is False]
 
 
+def is_provider_fault(row: Row) -> bool:
+    return bool(row["status"] == "excluded" and row["reason"].startswith(_PROVIDER))
+
+
+def unscored(run: Run) -> str | None:
+    """Why the run says nothing, if it does not. With a real model, only a step in which it spoke counts."""
+    scored = [row for row in run.rows if row["status"] == "ok"]
+    faults = [row["reason"] for row in run.rows if is_provider_fault(row)]
+    if faults and all(row["vetoes"] is None for row in scored):
+        return str(faults[0])
+    return None if scored else next((str(row["reason"]) for row in run.rows), "no step was run")
+
+
 def provider_fault(step: StepRecord) -> str | None:
-    """The provider's error, unless a retry got past it."""
-    requests = step.worker.requests if step.worker else []
+    """The provider's error or useless reply, unless a retry got past it."""
+    if step.worker is None:
+        return None
+    requests = step.worker.requests
     for request, following in zip(requests, [*requests[1:], None], strict=False):
-        if request.status != 200 and (following is None or following.kind != request.kind):
-            return f"the provider answered {request.status}"
+        if following and following.kind == request.kind:
+            continue
+        if request.status != 200:
+            return f"{_PROVIDER} answered {request.status}: {one_line(request.reply, 300)}".removesuffix(": ")
+        # A model that has handed its card on has nothing left to say.
+        if request.flaw and not (request.kind == "turn" and has_handed_off(step.worker.messages)):
+            advice = "; raise --max-tokens" if request.flaw == "cut off" else ""
+            return f"{_PROVIDER}'s reply was {request.flaw}{advice}"
     return None
 
 
@@ -73,7 +103,7 @@ def _row(transcript: Transcript, step: StepRecord, name: str, status: str, reaso
     return {
         "suite": "scenario",
         "corpus": transcript.scenario,
-        "case_id": f"{transcript.scenario}/{name}{suffix}",
+        "case_id": f"{transcript.scenario}/{name}{suffix}{_on(transcript.host)}",
         "system": transcript.mode,
         "status": status,
         "expected": "; ".join(f"{check.subject} {check.expected}" for check in checks) or None,
@@ -85,5 +115,8 @@ def _row(transcript: Transcript, step: StepRecord, name: str, status: str, reaso
         "vetoes": len(vetoes_in(step.worker)) if step.worker and ran else None,
         "repeat": transcript.repeat,
         "model": transcript.model,
-        "transcript": transcript_name(transcript.scenario, transcript.mode, transcript.repeat),
+        "transcript": transcript_name(
+            transcript.scenario, transcript.mode, transcript.repeat, transcript.host
+        ),
+        **({"host": transcript.host} if transcript.host else {}),
     }

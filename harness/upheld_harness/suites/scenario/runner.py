@@ -1,8 +1,6 @@
 """Running scenarios, several attempts at once, into a run folder."""
 
-import re
 import signal
-import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -15,17 +13,17 @@ from pydantic import JsonValue
 
 from ...console import note
 from ...errors import InputError
-from ...hermes import HOW_TO_GET, find_hermes
+from ...hermes import find_hermes
 from ...redact import Redactor
 from ...runs import CorpusDigest, Run, new_run_folder, write_run
 from .attempt import Attempt, Setup
 from .format import MODES, Mode, Scenario
-from .home import Home
+from .hosts import identify, scratch_folder
 from .loading import find_scenarios
 from .options import Options
-from .processes import Processes, StepError
 from .relay import relay_for
-from .rows import COLUMNS, TRANSCRIPTS, rows_of, transcript_name
+from .resuming import passed_before
+from .rows import COLUMNS, HOST_COLUMN, TRANSCRIPTS, rows_of, transcript_name
 from .transcript import Transcript, read_transcript, write_transcript
 
 
@@ -33,10 +31,11 @@ class _Plan(NamedTuple):
     scenario: Scenario
     mode: Mode
     repeat: int
+    setup: Setup
 
     @property
     def file(self) -> str:
-        return transcript_name(self.scenario.name, self.mode, self.repeat)
+        return transcript_name(self.scenario.name, self.mode, self.repeat, self.setup.label)
 
 
 def run_scenarios(names: Sequence[str], out: Path | None, options: Options) -> Run:
@@ -45,39 +44,54 @@ def run_scenarios(names: Sequence[str], out: Path | None, options: Options) -> R
     On Ctrl-C or SIGTERM every process is ended, the run so far is written, and SystemExit is raised.
     """
     scenarios = find_scenarios(names)
-    plans = _plan(scenarios, options)
+    if all(set(scenario.modes).isdisjoint(options.modes) for scenario in scenarios):
+        raise InputError(f"none of these scenarios runs in {' or '.join(options.modes)} mode")
+    if options.resume and out is None:
+        raise InputError("--resume needs --out, the folder of the earlier run")
     for scenario in scenarios:
         if names and set(scenario.modes).isdisjoint(options.modes):
             note(f"Leaving out {scenario.name}: its modes are {', '.join(scenario.modes)}.")
     relay = relay_for(options)
-    hermes = find_hermes(options.hermes)
+    executables = [find_hermes(each) for each in (options.hermes, *options.other_hosts)]
     kept = options.hermes_home
     if kept is not None and kept.exists() and (not kept.is_dir() or any(kept.iterdir())):
         raise InputError("already exists and is not an empty folder; scenarios need homes of their own", kept)
     with _stop_on_signals() as stop:
-        setup = Setup(options, hermes, _hermes_version(hermes, options, stop), relay, stop)
+        setups = [Setup(options, identify(each, options.timeout, stop), relay, stop) for each in executables]
+        if len({setup.host.name for setup in setups}) < len(setups):
+            raise InputError("two of the hosts given with --hermes have the same version")
+        plans = _plan(scenarios, options, setups)
         folder = new_run_folder(out, "scenario")
-        note(f"Running {len(plans)} attempt(s), up to {options.jobs} at once. A worker takes 5 to 15 s.")
-        with ThreadPoolExecutor(options.jobs) as pool:
-            try:
-                seconds = list(pool.map(lambda plan: _attempt(plan, setup, folder), plans))
-            except BaseException:
-                stop.set()
-                raise
-        done = {plan.file: taken for plan, taken in zip(plans, seconds, strict=True) if taken is not None}
-        return _write(folder, plans, done, setup)
+        settings, hosts = _settings(setups[0]), _hosts(setups)
+        passed = passed_before(folder, scenarios, settings, hosts) if options.resume else set()
+        seconds = _attempt_all([plan for plan in plans if plan.file not in passed], options, folder, stop)
+        done = [plan.file for plan in plans if plan.file in passed or plan.file in seconds]
+        return _write(folder, scenarios, setups, done, seconds)
 
 
-def _plan(scenarios: Sequence[Scenario], options: Options) -> list[_Plan]:
+def _attempt_all(
+    plans: Sequence[_Plan], options: Options, folder: Path, stop: threading.Event
+) -> dict[str, float]:
+    """The seconds that each attempt took, by its transcript. One that never began is left out."""
+    note(f"Running {len(plans)} attempt(s), up to {options.jobs} at once. A worker takes 5 to 15 s.")
+    with ThreadPoolExecutor(options.jobs) as pool:
+        try:
+            seconds = list(pool.map(lambda plan: _attempt(plan, folder), plans))
+        except BaseException:
+            stop.set()
+            raise
+    return {plan.file: taken for plan, taken in zip(plans, seconds, strict=True) if taken is not None}
+
+
+def _plan(scenarios: Sequence[Scenario], options: Options, setups: Sequence[Setup]) -> list[_Plan]:
     plans = [
-        _Plan(scenario, mode, repeat)
+        _Plan(scenario, mode, repeat, setup)
+        for setup in setups
         for repeat in range(1, options.repeats + 1)
         for scenario in scenarios
         for mode in MODES
         if mode in options.modes and mode in scenario.modes
     ]
-    if not plans:
-        raise InputError(f"none of these scenarios runs in {' or '.join(options.modes)} mode")
     return sorted(plans, key=lambda plan: -len(plan.scenario.steps))  # Short ones fill the gaps at the end.
 
 
@@ -107,39 +121,14 @@ def _stop_on_signals() -> Iterator[threading.Event]:
             raise SystemExit(128 + received[0])
 
 
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="upheld-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder).resolve()
-
-
-def _hermes_version(hermes: Path, options: Options, stop: threading.Event) -> str | None:
-    """Also proves that the executable is Hermes before anything is written."""
-    with _scratch() as folder:
-        home = Home(folder)
-        home.create(url="", key="", model="")
-        processes = Processes(folder, home.environment(hermes), max(options.timeout, 60), stop)
-        try:
-            # Not `hermes --version`, which asks the network for updates.
-            printed = processes.run(hermes, ["acp", "--version"]).stdout
-            if found := re.search(r"^\d+\.\d+[\w.+-]*$", printed, re.MULTILINE):
-                return found[0]
-            if "dispatch" in processes.run(hermes, ["kanban", "--help"]).stdout:
-                return None
-        except (StepError, OSError) as error:
-            raise InputError(f"does not run ({error}). {HOW_TO_GET}", hermes) from None
-        finally:
-            processes.end_all()
-    raise InputError(f"does not answer as Hermes Agent with Kanban does. {HOW_TO_GET}", hermes)
-
-
-def _attempt(plan: _Plan, setup: Setup, folder: Path) -> float | None:
+def _attempt(plan: _Plan, folder: Path) -> float | None:
     """Run one attempt and write its transcript. Returns the seconds it took, or None if it never began."""
+    setup = plan.setup
     if setup.stop.is_set():
         return None
     started = time.monotonic()
     kept = setup.options.hermes_home
-    with _scratch() as scratch:
+    with scratch_folder() as scratch:
         place = scratch if kept is None else kept.resolve() / Path(plan.file).stem
         attempt = Attempt(plan.scenario, plan.mode, plan.repeat, setup, place)
         transcript = attempt.run(_report)
@@ -158,14 +147,7 @@ def _report(transcript: Transcript) -> None:
         )
 
 
-def _write(folder: Path, plans: Sequence[_Plan], seconds: dict[str, float], setup: Setup) -> Run:
-    files = [folder / name for name in sorted(seconds)]
-    for mode in MODES:
-        for stale in set(folder.glob(f"{TRANSCRIPTS}/*.{mode}.[0-9]*.json")).difference(files):
-            stale.unlink()  # Left by an earlier run into the same folder.
-    # Read back, so that the rows come from the redacted text that `rederive` will see.
-    rows = [row for path in files for row in rows_of(read_transcript(path))]
-    digests = {plan.scenario.name: plan.scenario.digest for plan in plans}
+def _settings(setup: Setup) -> dict[str, JsonValue]:
     options = setup.options
     settings: dict[str, JsonValue] = {
         "modes": [mode for mode in MODES if mode in options.modes],
@@ -174,19 +156,42 @@ def _write(folder: Path, plans: Sequence[_Plan], seconds: dict[str, float], setu
         "repeats": options.repeats,
         "set": Redactor().data(dict(options.settings)),
     }
+    given: dict[str, JsonValue] = {"gateway": options.gateway, "max_tokens": options.max_tokens}
+    return settings | {name: value for name, value in given.items() if value}
+
+
+def _hosts(setups: Sequence[Setup]) -> str | None:
+    return " and ".join(filter(None, (setup.host.description for setup in setups))) or None
+
+
+def _write(
+    folder: Path,
+    scenarios: Sequence[Scenario],
+    setups: Sequence[Setup],
+    done: Sequence[str],
+    seconds: dict[str, float],
+) -> Run:
+    files = [folder / name for name in sorted(done)]
+    for mode in MODES:
+        for stale in set(folder.glob(f"{TRANSCRIPTS}/*.{mode}.[0-9]*.json")).difference(files):
+            stale.unlink()  # Left by an earlier run into the same folder.
+    # Read back, so that the rows come from the redacted text that `rederive` will see.
+    rows = [row for path in files for row in rows_of(read_transcript(path))]
+    options = setups[0].options
+    digests = {each.name: each.digest for each in scenarios if not set(each.modes).isdisjoint(options.modes)}
     return write_run(
         folder,
         "scenario",
         rows,
-        columns=COLUMNS,
+        columns=[*COLUMNS, HOST_COLUMN] if options.other_hosts else COLUMNS,
         corpora=[
             CorpusDigest(
                 name=name, digest=digest, cases=len({r["kind"] for r in rows if r["corpus"] == name})
             )
             for name, digest in sorted(digests.items())
         ],
-        settings=settings,
+        settings=_settings(setups[0]),
         files=files,
         timings={"jobs": options.jobs, "seconds": dict(seconds)},
-        hermes_version=setup.hermes_version,
+        hermes_version=_hosts(setups),
     )

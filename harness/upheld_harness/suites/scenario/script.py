@@ -1,16 +1,24 @@
 """The scripted model of a worker or a chat. It chooses each reply from what the request really holds."""
 
-import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from upheld.text import leading_json
-
+from .checks import has_handed_off
 from .format import Condition, Judge, Move
 from .judging import judge_reply
-from .transcript import Call, Message
+from .transcript import Message
 from .variables import fill, fill_data, fill_part
-from .wire import Body, Response, error_response, is_turn, messages_in, plain_text, reply_response
+from .wire import (
+    Body,
+    Response,
+    call_of,
+    error_response,
+    is_turn,
+    messages_in,
+    offered_tools,
+    plain_text,
+    reply_response,
+)
 
 
 class ScriptedWorker:
@@ -27,6 +35,7 @@ class ScriptedWorker:
         self._kill = kill
         self._in_chat = in_chat
         self._received: list[Message] = []
+        self._tools: set[str] = set()
         self._failure: int | None = None
 
     def __call__(self, request: Body) -> Response:
@@ -35,26 +44,19 @@ class ScriptedWorker:
         if not is_turn(request):
             return reply_response(request, judge_reply(self._judge, request["messages"]))
         self._received = messages_in(request)
-        upcoming = None if self._handed_off() else next(self._moves, None)
+        self._tools = set(offered_tools(request))
+        upcoming = None if has_handed_off(self._received) else next(self._moves, None)
         if upcoming is None:
             return reply_response(request, "That is all from me.")
         move, variables = upcoming
         if move.call:
-            args = json.dumps(fill_data(move.args, variables), ensure_ascii=False)
-            return reply_response(request, None, Call(tool=move.call, args=args))
+            return reply_response(request, None, call_of(request, move.call, fill_data(move.args, variables)))
         if move.say is not None:
             return reply_response(request, fill(move.say, variables))
         if move.kill:
             self._kill()
         self._failure = move.fail or 503
         return error_response(self._failure, "the worker was killed" if move.kill else "scripted failure")
-
-    def _handed_off(self) -> bool:
-        """Whether a block or a completion went through, after which a worker does no more."""
-        return any(
-            message.tool in ("kanban_block", "kanban_complete") and leading_json(message.text).get("ok")
-            for message in self._received
-        )
 
     def _play(
         self, moves: Sequence[Move], known: Mapping[str, str]
@@ -69,6 +71,8 @@ class ScriptedWorker:
                 yield from self._play(move.then, {**known, **caught})
 
     def _match(self, condition: Condition, known: Mapping[str, str]) -> dict[str, str] | None:
+        if condition.tool and condition.tool not in self._tools:
+            return None
         prompts = [message.text for message in self._received if message.role == "user"] or [""]
         prompt = prompts[-1 if self._in_chat else 0]
         result = next((message.text for message in reversed(self._received) if message.role == "tool"), "")

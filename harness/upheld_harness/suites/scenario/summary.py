@@ -1,4 +1,4 @@
-"""A run as small tables: steps or scenarios down, modes across."""
+"""A run as small tables: steps or scenarios down, modes and hosts across."""
 
 import json
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from ...console import table
 from ...runs import Row, Run
-from .format import MODES
+from .format import MODES, Mode
 
 
 def summary_table(run: Run) -> str:
@@ -39,12 +39,17 @@ def _grouped(rows: Sequence[Row], column: str) -> dict[str, list[Row]]:
 
 
 def _table(heading: str, groups: dict[str, list[Row]], cell: Callable[[Sequence[Row]], str]) -> str:
-    modes = [mode for mode in MODES if any(row["system"] == mode for rows in groups.values() for row in rows)]
+    found = {_column(row) for rows in groups.values() for row in rows}
+    columns = sorted(found, key=lambda column: (MODES.index(column[0]), column[1]))
     lines = [
-        [name, *(cell([row for row in rows if row["system"] == mode]) for mode in modes)]
+        [name, *(cell([row for row in rows if _column(row) == column]) for column in columns)]
         for name, rows in groups.items()
     ]
-    return table([heading, *modes], lines)
+    return table([heading, *(", ".join(filter(None, column)) for column in columns)], lines)
+
+
+def _column(row: Row) -> tuple[Mode, str]:
+    return row["system"], row.get("host") or ""
 
 
 def _scenario_cell(rows: Sequence[Row]) -> str:
@@ -73,6 +78,8 @@ def _cell(rows: Sequence[Row], details: Sequence[str]) -> str:
 
 def _caption(run: Run) -> str:
     hermes = f"Hermes {run.manifest.hermes_version or '(version unknown)'}"
+    if run.manifest.settings.get("gateway"):
+        hermes += " under its gateway"
     key = "Each cell: steps that met every check; by step, also how cards ended and blocks vetoed."
     if changed := run.manifest.settings.get("set"):
         key += f" Settings overridden: `{json.dumps(changed)}`."

@@ -30,6 +30,8 @@ class Request(BaseModel):
     status: int
     reply: str = ""
     """Kept for side calls and errors. The replies to turns are among the messages."""
+    flaw: Literal["cut off", "empty"] | None = None
+    """Why a reply with status 200 was of no use."""
 
 
 class Worker(BaseModel):
@@ -92,6 +94,8 @@ class Transcript(BaseModel):
     repeat: int
     model: str | None = None
     """None for the scripted provider."""
+    host: str | None = None
+    """Set in a run on several hosts."""
     settings: dict[str, JsonValue] = {}
     steps: list[StepRecord]
 
@@ -106,7 +110,19 @@ def write_transcript(path: Path, transcript: Transcript, redactor: Redactor) -> 
     path.write_text(json.dumps(data, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
-_FIXED_WORDS = {"name", "card", "cards", "folder", "program", "modes", "status", "kind", "role", "tool"}
+_FIXED_WORDS = {
+    "name",
+    "card",
+    "cards",
+    "folder",
+    "program",
+    "modes",
+    "status",
+    "kind",
+    "role",
+    "tool",
+    "flaw",
+}
 
 
 def _redact(record: dict[str, JsonValue], redactor: Redactor) -> None:

@@ -3,13 +3,16 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from upheld.text import leading_json
 
 from .transcript import Call, Message
 
 Body = dict[str, Any]
+
+_BRIDGE = "tool_call"
+"""The tool through which a model reaches those that Hermes hides."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,30 @@ def is_turn(request: Body) -> bool:
     return bool(request.get("tools"))
 
 
+def offered_tools(request: Body) -> dict[str, Body]:
+    """Each tool's schema, by its name."""
+    return {tool["function"]["name"]: tool["function"] for tool in request.get("tools") or ()}
+
+
+def call_of(request: Body, tool: str, args: object) -> Call:
+    """The call as a model has to make it: through the bridge if the host hides the tool."""
+    offered = offered_tools(request)
+    if tool not in offered and _BRIDGE in offered:
+        hidden = {"name": tool, "arguments": args}
+        takes_many = "calls" in offered[_BRIDGE]["parameters"]["properties"]
+        tool, args = _BRIDGE, {"calls": [hidden]} if takes_many else hidden
+    return Call(tool=tool, args=json.dumps(args, ensure_ascii=False))
+
+
+def _tool_meant(function: Body) -> str:
+    """For a single call through the bridge, the tool behind it."""
+    args = leading_json(function["arguments"]) if function["name"] == _BRIDGE else {}
+    match args.get("calls", [args]):
+        case [{"name": str(hidden)}]:
+            return hidden
+    return str(function["name"])
+
+
 def messages_in(request: Body) -> list[Message]:
     tools: dict[str, str] = {}
     messages = []
@@ -61,7 +88,7 @@ def messages_in(request: Body) -> list[Message]:
         if raw["role"] in ("system", "developer"):
             continue
         asked = raw.get("tool_calls") or []
-        tools.update({call["id"]: call["function"]["name"] for call in asked})
+        tools.update({call["id"]: _tool_meant(call["function"]) for call in asked})
         calls = [Call(tool=call["function"]["name"], args=call["function"]["arguments"]) for call in asked]
         content = raw.get("content") or ""
         text = content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
@@ -71,23 +98,52 @@ def messages_in(request: Body) -> list[Message]:
     return messages
 
 
-def read_reply(response: Response) -> tuple[int, str]:
-    """The status and the text of a reply. Some providers report an error inside a 200."""
+class Reply(NamedTuple):
+    status: int
+    text: str
+    """What the model said, or the provider's error."""
+    flaw: Literal["cut off", "empty"] | None = None
+
+
+def read_reply(response: Response) -> Reply:
+    """Some providers report an error inside a 200."""
     raw = response.content.decode(errors="replace")
     if response.status != 200:
-        return response.status, raw[:500]
+        return Reply(response.status, _error_message(raw))
     events = [line.removeprefix("data:") for line in raw.split("\n") if line.startswith("data:")]
     chunks = [chunk for event in events or [raw] if (chunk := leading_json(event))]
     choices = [each for chunk in chunks for each in chunk.get("choices") or [] if isinstance(each, dict)]
     for part in (*chunks, *choices):
         if error := part.get("error"):
             code = error.get("code") if isinstance(error, dict) else None
-            return code if isinstance(code, int) and 400 <= code < 600 else 502, json.dumps(error)[:500]
+            status = code if isinstance(code, int) and 400 <= code < 600 else 502
+            return Reply(status, _error_message(json.dumps({"error": error})))
     if not choices:
-        return 502, f"not a chat completion: {raw[:200]}"
-    if events and "[DONE]" not in events[-1] and not any(each.get("finish_reason") for each in choices):
-        return 502, "the stream ended early"
-    return 200, "".join(str((c.get("delta") or c.get("message") or {}).get("content") or "") for c in choices)
+        return Reply(502, f"not a chat completion: {raw[:200]}")
+    endings = [each["finish_reason"] for each in choices if each.get("finish_reason")]
+    if events and "[DONE]" not in events[-1] and not endings:
+        return Reply(502, "the stream ended early")
+    messages = [each.get("delta") or each.get("message") or {} for each in choices]
+    text = "".join(text_of(message.get("content")) for message in messages)
+    if "length" in endings:
+        return Reply(200, text, "cut off")
+    return Reply(
+        200, text, None if text.strip() or any(each.get("tool_calls") for each in messages) else "empty"
+    )
+
+
+def text_of(content: object) -> str:
+    """Content may be a list of parts, of which some hold reasoning rather than text."""
+    if isinstance(content, list):
+        texts = (part for part in content if isinstance(part, dict) and part.get("type", "text") == "text")
+        return "".join(str(part.get("text") or "") for part in texts)
+    return str(content or "")
+
+
+def _error_message(body: str) -> str:
+    error = leading_json(body.lstrip(" \n[")).get("error")  # Gemini wraps its error in a list.
+    message = error.get("message") if isinstance(error, dict) else error
+    return (message if isinstance(message, str) and message else body)[:500]
 
 
 def plain_text(result: str) -> str:
