@@ -88,6 +88,8 @@ def read(command: Command, remote: bool = False) -> Invocation:
         operands[:2] = [same.get(operand, operand) for operand in operands[:2]]
     if short := programs.LONG_FORMS.get((stem, *operands[:2])):
         operands[:2], maybe_values = short, set()
+    if stem == "npm" and operands[:1] in (["test"], ["start"]):
+        operands, maybe_values = ["run", *operands], {at + 1 for at in maybe_values}
     if stem in ("kill", "pkill", "killall"):  # `-s KILL` is `-KILL`.
         words.flags += [f"-{signal}" for _, signal in words.values]
     return Invocation(

@@ -24,6 +24,8 @@ def invocations(line: str) -> tuple[Invocation, ...]:
             variables.update({name: [] for name, _ in command.assignments})
             for name, value in command.assignments[:_MAX_VALUES]:
                 variables[name].append(value)
+        if command.fed_by and found and found[-1].command.started_by and not command.started_by:
+            command = command._replace(fed_by=(*command.fed_by, found[-1].name))  # `npx jest | tail`
         found += _with_launched(command, remote=False, depth=MAX_LAUNCHERS)
     for at in range(len(found) - 1):
         if _wraps(found[at].command, found[at + 1].command) and found[at + 1].role != "guess":

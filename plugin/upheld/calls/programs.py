@@ -117,8 +117,6 @@ SAME_PROGRAM: dict[str, tuple[str, ...]] = {
 }
 
 LONG_FORMS: dict[tuple[str, ...], tuple[str, ...]] = {
-    ("npm", "run", "test"): ("test",),
-    ("npm", "run", "start"): ("start",),
     ("docker", "container", "rm"): ("rm",),
     ("docker", "container", "run"): ("run",),
     ("docker", "container", "kill"): ("kill",),

@@ -61,8 +61,11 @@ def from_model(proposal: Mapping[str, Any]) -> Lesson:
     return Lesson([base], notes)
 
 
-def admit(rule: Rule) -> None:
-    """Raises RuleError for a rule that is invalid, would stop nearly everything, or is too slow."""
+def admit(rule: Rule, *, is_shown: bool = False) -> None:
+    """Raises RuleError for a rule that is invalid, would stop nearly everything, or is too slow.
+
+    A rule that `is_shown` to the person who asked for it may cover most files, as "edit only src/" does.
+    """
     validate(rule)
     if any(tool in WAYS_OUT for match in rule.matches for tool in match.tools):
         raise RuleError(f"a rule cannot apply to {', '.join(WAYS_OUT)}: they are how the agent reaches you")
@@ -76,7 +79,9 @@ def admit(rule: Rule) -> None:
             else [[Action("terminal", {"command": line}) for line in _EVERYDAY_COMMANDS]]
         ),
     ]
-    if "write_file" not in named and not any(check.must_match for check in rule.checks):
+    paths = [match for match in rule.matches if match.kind == "path_glob"]
+    is_meant = is_shown and paths and all(each.spare or each.unless or each.act for each in paths)
+    if not (is_meant or "write_file" in named or any(check.must_match for check in rule.checks)):
         files = zip(_EVERYDAY_FILES, _EVERYDAY_COMMANDS, strict=False)
         probes.append([Action("write_file", {"path": path, "content": text}) for path, text in files])
     for calls in probes:

@@ -98,7 +98,7 @@ def _proposed(base: Rule, proposal: Mapping[str, Any]) -> list[Rule]:
             checks = tuple(parse(Check, each, strict=True) for each in items)
             rules.append(replace(base, rung="check", checks=checks))
         for rule in rules:
-            admit(rule)
+            admit(rule, is_shown=True)
     except RuleError as error:
         raise RuleError(f"its matcher was refused: {error}") from None
     return rules

@@ -49,7 +49,8 @@ _SETTING = re.compile(r"[A-Z_][A-Z0-9_]*=\S*")
 _NAME = re.compile(r"[a-z][a-z0-9_+-]*")
 _PLURAL = re.compile(r"(?!logs|images|routes|ps|ls|status)[a-z]+[^s]s")
 _TOOL = pattern(r"(?:the )?(\S+) tools?")
-_PLACEHOLDER = re.compile(r"<[\w -]+>|(?<= )(?:\.\.\.|…)")
+_PLACEHOLDER = re.compile(r"<[\w .-]+>")
+_ELLIPSIS = re.compile(r" (?:\.\.\.|…)")
 _TOOLS = (
     "execute_code",
     "delegate_task",
@@ -127,7 +128,7 @@ def command_line(phrase: str, verb: str, *, trusting: bool = False) -> str | Non
         head, rest = [*head, reveal(found[1])], ""
     elif pattern("with sudo|as root").fullmatch(rest):
         head, rest = ["sudo", *head], ""
-    line = _PLACEHOLDER.sub("", " ".join(head)).strip()
+    line = _PLACEHOLDER.sub("?*", _ELLIPSIS.sub("", " ".join(head))).strip()
     is_exact = " -" in line or (trusting and " " in line)
     return line if _ENDING.fullmatch(rest) or (is_exact and _ENDING_OF_EXACT.fullmatch(rest)) else None
 
