@@ -45,6 +45,8 @@ def branch_matches(item: str) -> list[Match]:
             for each in ("main", "master", "develop")[: 3 if name == "shared" else 2]
             for match in _with_lease(Match("branch", each, act), plain)
         ]
+    if re.search(r"\.[a-z]{2,}$", name):
+        return []  # "Don't commit changes to go.sum" names a file.
     if name.lower() in words("grammar") or name.lower() in ("remote", "someone", "feature", "new", "wrong"):
         return []
     if not (_USUAL_BRANCHES.fullmatch(name) or (is_named and (found[1] or found[4]))):

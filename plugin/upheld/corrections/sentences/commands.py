@@ -63,7 +63,14 @@ _TOOLS = (
 )
 _KEYWORDS = ("import", "from", "as", "except", "use", "using", "require", "new", "var", "let", "unsafe")
 _MAKE_TARGETS = ("clean", "distclean", "deploy", "release", "install", "publish", "migrate")
-_NICKNAMES = {"maven": "mvn", "homebrew": "brew", "ripgrep": "rg", "bundler": "bundle", "nose": "nosetests"}
+_NICKNAMES = {
+    "maven": "mvn",
+    "homebrew": "brew",
+    "ripgrep": "rg",
+    "bundler": "bundle",
+    "nose": "nosetests",
+    "node.js": "node",
+}
 _GIT_VERBS = (
     "push",
     "commit",

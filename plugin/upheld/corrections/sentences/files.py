@@ -136,8 +136,8 @@ def _text_regex(phrase: str, *, loosely: bool) -> str | None:
         return known[0]
     if regex := explicit_regex(name):
         return regex
-    if "`" in name and not is_quoted(name):
-        return None  # A quotation with words around it describes text.
+    if "`" in name and (not is_quoted(name) or ", " in reveal(name)):
+        return None  # A quotation with words around it describes text, and a list in one has many orders.
     text = reveal(name)
     if not loosely and (text.partition(" ")[0] in words("programs") or _NOT_PLAINLY_TEXT.fullmatch(text)):
         return None

@@ -34,10 +34,10 @@ _COMPLAINT = pattern(
 )
 # A clause that yields nothing is a reason or advice, unless it has words that widen or narrow a ban.
 _MAY_MATTER = pattern(
-    r"^(?:if|when|while|until|during|on|in|like|or|and|nor|only|e\.g|i\.e|such as|etc)\b"
+    r"^(?:if|when|while|until|during|on|in|like|or|and|nor|only|e\.g|i\.e|such as)\b"
     r"|\b(?:unless|except\w*|only (?:if|when|after|on|in|for)|includ(?:es|ing)|same (?:goes|for|with)|also"
     r"|as well|likewise|allowed|permitted|forbidden|banned|prohibited|fine|acceptable|approval|permission"
-    r"|never|avoid|must not|do not)\b"
+    r"|never|avoid|must not|do not|etc|(?:may|can) (?:still |be )?(?:use|run|edit|call)d?)\b"
 )
 _FORCE_PUSH = Match("branch", "*", "force-push")
 _ENV_TEMPLATES = ".env.{example,sample,template,dist}"
@@ -97,6 +97,7 @@ def reading(text: str) -> Reading:
             )
         )
     unread = parts.unread or _unused_quotations(prepared, rules, parts) or _offered_by_example(parts)
+    unread = unread or _offered_but_banned(checks, parts)
     if unread or not rules:
         return Reading([base], unread if rules else [], not parts.others)
     return Reading(rules, [], not parts.others)
@@ -139,13 +140,21 @@ def _offered_by_example(parts: _Parts) -> list[str]:
     ]
 
 
+def _offered_but_banned(checks: list[Check], parts: _Parts) -> list[str]:
+    """In "not `now()`, but `now(UTC)`", the check would fail the very text that is asked for."""
+    offered = re.findall(QUOTE, " ".join(parts.asides))
+    banned = [check.must_not_match for check in checks if check.label.endswith("()")]
+    return [reveal(each, "`") for each in offered if any(re.search(ban, reveal(each)) for ban in banned)]
+
+
 def _read_clause(clause: str, parts: _Parts) -> None:
     if required := _requirement(clause):
         parts.found["forbid"] += required
         return
     offers_program = False
     unread, parts.just_unread = parts.just_unread, None
-    for stance in stances(clause):
+    own = list(stances(clause))
+    for stance in own:
         if not stance.body:
             _refer_back(stance, parts)
         elif unread and _spells_out(clause, unread.body):
@@ -157,7 +166,7 @@ def _read_clause(clause: str, parts: _Parts) -> None:
             found = _read_stance(stance, parts)
             offers_program = any(_is_command(each) for each in found) and _names_program(stance.body)
             parts.advice += [reveal(stance.body, "`")] if _ADVICE.match(stance.body) else []
-            if not found and _MAY_MATTER.search(stance.body):
+            if not found and " " in stance.body and _MAY_MATTER.search(stance.body if own[1:] else clause):
                 parts.unread.append(reveal(clause, "`"))
             parts.asides.append(clause)
             parts.others += not found and not (parts.last[1] and len(clause.split()) <= 8)
@@ -266,7 +275,8 @@ def _is_program(target: Target) -> TypeGuard[Match]:
 
 def _sparing(match: Match, permitted: list[Target]) -> Match:
     """What the sentence offers instead is spared, unless that would spare the very thing it forbids."""
-    spare = list(match.spare)
+    # "Not directly" allows any runner, unless the sentence says which way to take.
+    spare = [] if match.spare == _RUNNERS and any(map(_is_command, permitted)) else list(match.spare)
     if match.kind == "path_glob" and match.pattern in (".env.*", ".env*"):
         spare += [_ENV_TEMPLATES]
     for each in permitted:

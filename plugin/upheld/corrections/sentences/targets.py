@@ -155,6 +155,8 @@ def _content(act: str) -> list[Target]:
     found = _CONTENT.fullmatch(rest if first in _PUTS else act)
     if not found or (verb(first) and first not in (*_PUTS, "print")):
         return []
+    if first not in _PUTS and re.fullmatch("[a-z]+", found[1]) and not look_up("content", found[1]):
+        return []  # "Don't search in vendor/" has a verb that we do not know, and no text.
     if first in ("use", "call") and is_program(reveal(found[1]).partition(" ")[0]):
         return []  # To run it in that folder, or to write it into those files?
     if first in ("put", "commit", "add") and found[2].lower() in ("git", "version control", "the repo"):
