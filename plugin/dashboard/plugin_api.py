@@ -87,11 +87,25 @@ class Draft(_Body):
     expires: str | None = None
     client: str | None = None
     replaces: Annotated[list[str], Field(max_length=20)] = []
+    all_boards: bool = False
 
 
 class Retirement(_Body):
     reason: str
     replaced_by: str | None = None
+
+
+class Advice(_Body):
+    advice_only: bool
+
+
+class Wording(_Body):
+    wording: str
+
+
+class Lesson(_Body):
+    text: str
+    all_profiles: bool = False
 
 
 class Switch(_Body):
@@ -111,6 +125,11 @@ def inbox(call: Call, page: Page) -> Response:
 @router.post("/boards/{board}/answers")
 def answer(call: Call, board: Name, body: Answer) -> Response:
     return call(views.inbox.answer, board, body.rev, body.model_dump(exclude={"rev"}))
+
+
+@router.get("/boards/{board}/cards/{id}")
+def card(call: Call, board: Name, id: Name) -> Response:
+    return call(views.cards.card, board, id)
 
 
 @router.get("/boards/{board}/rulings")
@@ -140,9 +159,39 @@ def retire_ruling(call: Call, board: Name, id: Name, body: Retirement) -> Respon
     return call(views.rulings.retire, board, id, body.reason, body.replaced_by)
 
 
+@router.post("/boards/{board}/rulings/{id}/restore")
+def restore_ruling(call: Call, board: Name, id: Name) -> Response:
+    return call(views.rulings.restore, board, id)
+
+
+@router.post("/boards/{board}/rulings/{id}/advice")
+def set_advice_only(call: Call, board: Name, id: Name, body: Advice) -> Response:
+    return call(views.rulings.set_advice_only, board, id, body.advice_only)
+
+
+@router.post("/boards/{board}/rulings/{id}/forget")
+def forget_wording(call: Call, board: Name, id: Name, body: Wording) -> Response:
+    return call(views.rulings.forget, board, id, body.wording)
+
+
+@router.post("/boards/{board}/rulings/{id}/share")
+def share_ruling(call: Call, board: Name, id: Name) -> Response:
+    return call(views.rulings.share, board, id)
+
+
+@router.post("/boards/{board}/rulings/{id}/erase")
+def erase_ruling(call: Call, board: Name, id: Name) -> Response:
+    return call(views.rulings.erase, board, id)
+
+
 @router.get("/rules")
 def rules(call: Call, page: Page) -> Response:
     return call(views.corrections.rules, page)
+
+
+@router.post("/rules")
+def teach_rule(call: Call, body: Lesson) -> Response:
+    return call(views.corrections.teach, body.text, body.all_profiles)
 
 
 @router.post("/rules/{id}")
@@ -168,6 +217,11 @@ def flags(call: Call) -> Response:
 @router.get("/overview")
 def clients(call: Call, page: Page, q: Words = "") -> Response:
     return call(views.clients.overview, q, page)
+
+
+@router.get("/names")
+def client_names(call: Call) -> Response:
+    return call(views.clients.names)
 
 
 @router.get("/record/{id}")

@@ -4,14 +4,52 @@
 import * as sdk from "@hermes/plugin-sdk";
 import * as React2 from "react";
 
+// dashboard/ui/words.js
+var number = (value) => value.toLocaleString("en");
+var count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
+function ago(time) {
+  const seconds = (Date.now() - Date.parse(time)) / 1e3;
+  if (Number.isNaN(seconds)) return "at an unknown time";
+  const unit = [
+    ["d", 86400],
+    ["h", 3600],
+    ["min", 60]
+  ].find(([, size]) => seconds >= size);
+  return unit ? `${Math.floor(seconds / unit[1])} ${unit[0]} ago` : "just now";
+}
+var localTime = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+function opening(text, limit, lines) {
+  const head = [...text.split("\n", lines).join("\n")].slice(0, limit).join("");
+  if (head.length === text.length) return text;
+  const space = head.search(/\s\S*$/);
+  return `${(space > limit / 2 ? head.slice(0, space) : head).trimEnd()}…`;
+}
+function shorten(text, limit) {
+  const letters = [...text.trim().replace(/\s+/g, " ")];
+  if (letters.length <= limit) return letters.join("");
+  const head = letters.slice(0, limit).join("");
+  const space = head.lastIndexOf(" ");
+  return `${space > limit / 2 ? head.slice(0, space) : letters.slice(0, limit - 1).join("")}…`;
+}
+function initials(name) {
+  const firsts = (name.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? ["?"]).map((word) => [...word][0]);
+  return firsts.slice(0, 2).join("").toUpperCase();
+}
+var printable = (text) => text.replaceAll("\r\n", "\n").replace(
+  /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+  (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`
+);
+
 // dashboard/ui/kit.js
 var React;
 var kit;
 var Session;
+var Showing;
 function install(react, given) {
   React = react;
   kit = given;
   Session = React.createContext(null);
+  Showing = React.createContext(printable);
 }
 var h = (...parts) => React.createElement(...parts);
 
@@ -20,8 +58,9 @@ var SLOW_MS = 5e3;
 var GIVE_UP_MS = 3e4;
 var COUNTING_MS = 50;
 var useSession = () => React.useContext(Session);
-function withQuery(route, values) {
-  const given = Object.entries(values).filter(([, value]) => value);
+var onBoard = (...parts) => `/boards/${parts.map(encodeURIComponent).join("/")}`;
+function withQuery(route, values2) {
+  const given = Object.entries(values2).filter(([, value]) => value);
   return given.length ? `${route}${route.includes("?") ? "&" : "?"}${new URLSearchParams(given)}` : route;
 }
 function explain(error) {
@@ -73,8 +112,8 @@ function useReading(route, query = {}, { poll = true } = {}) {
   }, [request, route, path, poll, version]);
   return state.route === route ? state : {};
 }
-function useSender() {
-  const { request } = useSession();
+function useSender(onRefusal) {
+  const { request, announce } = useSession();
   const [state, setState] = React.useState({});
   const inFlight = React.useRef(false);
   async function send(route, body) {
@@ -87,12 +126,18 @@ function useSender() {
       return reply;
     } catch (error) {
       setState({ error: explain(error) });
+      onRefusal?.(explain(error));
       return null;
     } finally {
       inFlight.current = false;
     }
   }
-  return { ...state, send };
+  async function change(route, body = {}) {
+    const reply = await send(route, body);
+    if (reply) announce(reply.message);
+    return reply;
+  }
+  return { ...state, send, change };
 }
 function useSettled(value, ms = 200) {
   const [settled, setSettled] = React.useState(value);
@@ -111,38 +156,10 @@ function useOffset(filter = "") {
   return [state.filter === filter ? state.offset : 0, (offset) => setState({ filter, offset })];
 }
 
-// dashboard/ui/words.js
-var number = (value) => value.toLocaleString("en");
-var count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
-function ago(time) {
-  const seconds = (Date.now() - Date.parse(time)) / 1e3;
-  if (Number.isNaN(seconds)) return "at an unknown time";
-  const unit = [
-    ["d", 86400],
-    ["h", 3600],
-    ["min", 60]
-  ].find(([, size]) => seconds >= size);
-  return unit ? `${Math.floor(seconds / unit[1])} ${unit[0]} ago` : "just now";
-}
-var localTime = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-function shorten(text, limit) {
-  const letters = [...text.trim().replace(/\s+/g, " ")];
-  if (letters.length <= limit) return letters.join("");
-  const head = letters.slice(0, limit).join("");
-  const space = head.lastIndexOf(" ");
-  return `${space > limit / 2 ? head.slice(0, space) : letters.slice(0, limit - 1).join("")}…`;
-}
-function initials(name) {
-  const firsts = (name.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? ["?"]).map((word) => [...word][0]);
-  return firsts.slice(0, 2).join("").toUpperCase();
-}
-var printable = (text) => text.replaceAll("\r\n", "\n").replace(
-  /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
-  (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`
-);
-
 // dashboard/ui/layout.js
 var FOLD_AT = 500;
+var FOLD_LINES = 12;
+var useShown = () => React.useContext(Showing);
 var styled = (tag, base) => (props) => h(tag, { ...props, style: { ...base(), ...props.style } });
 var hairline = () => `1px solid ${kit.colours.line}`;
 var Stack = styled("div", () => ({
@@ -154,7 +171,14 @@ var Stack = styled("div", () => ({
 var Row = styled("div", () => ({ display: "flex", flexWrap: "wrap", alignItems: "center", gap: 8 }));
 var Spacer = styled("span", () => ({ flex: 1 }));
 var Faint = styled("span", () => ({ color: kit.colours.faint, fontSize: "0.87em" }));
-var Code = styled("span", () => ({ fontFamily: "ui-monospace, monospace", fontSize: "0.9em" }));
+var Quote = styled("div", () => ({
+  display: "flex",
+  flexDirection: "column",
+  gap: 4,
+  minWidth: 0,
+  paddingLeft: 10,
+  borderLeft: `2px solid ${kit.colours.line}`
+}));
 var Heading = styled("h3", () => ({
   margin: 0,
   color: kit.colours.faint,
@@ -175,14 +199,19 @@ var Panel = styled("article", () => ({
 }));
 var Columns = styled("div", () => ({ display: "flex", flexWrap: "wrap", gap: 20 }));
 var Column = ({ share = 1, ...props }) => h(Stack, { ...props, style: { flex: `${share} 1 260px`, ...props.style } });
-function Text({ children: text, style }) {
+var MONOSPACE = { fontFamily: "ui-monospace, monospace", fontSize: "0.9em" };
+var Words = ({ children: text, style }) => h("bdi", { style }, useShown()(text));
+var Code = ({ children, style }) => h(Words, { style: { ...MONOSPACE, ...style } }, children);
+var Tag = ({ tone = "plain", title, children }) => h(kit.Badge, { tone, title }, useShown()(children));
+function Text({ children, style, whole = false }) {
   const [open, setOpen] = React.useState(false);
-  const long = text.length > FOLD_AT;
+  const text = useShown()(children);
+  const folded = whole ? text : opening(text, FOLD_AT, FOLD_LINES);
   return h(
     "div",
-    { style: { whiteSpace: "pre-wrap", ...style } },
-    h("bdi", null, printable(long && !open ? shorten(text, FOLD_AT) : text)),
-    long && h(
+    { style: { whiteSpace: "pre-wrap", minWidth: 0, ...style } },
+    h("bdi", null, open ? text : folded),
+    folded !== text && h(
       Row,
       null,
       h(
@@ -193,13 +222,60 @@ function Text({ children: text, style }) {
     )
   );
 }
+var FaintText = ({ children }) => h(Text, { style: { color: kit.colours.faint } }, children);
 var Age = ({ at }) => h("time", { dateTime: at, title: localTime(at) }, ago(at));
 function Facts({ children }) {
+  const shown = useShown();
   const facts = [children].flat().filter(Boolean);
-  const shown = facts.map((fact) => typeof fact === "string" ? printable(fact) : fact);
-  return h(Faint, null, ...shown.flatMap((fact, index) => index ? [" · ", fact] : [fact]));
+  const parts = facts.map((fact) => typeof fact === "string" ? shown(fact) : fact);
+  return h(Faint, null, ...parts.flatMap((fact, index) => index ? [" · ", fact] : [fact]));
 }
+function Disclosure({ summary, children }) {
+  const [open, setOpen] = React.useState(false);
+  return h(
+    "details",
+    { onToggle: (event) => setOpen(event.currentTarget.open) },
+    h("summary", { style: { cursor: "pointer" } }, h(Faint, null, summary)),
+    open && h(Stack, { style: { gap: 6, paddingTop: 4 } }, children)
+  );
+}
+var Below = styled("div", () => ({ marginTop: 6, paddingTop: 10, borderTop: hairline() }));
 var Section = ({ title, children }) => h(Stack, { role: "region", "aria-label": title }, h(Heading, null, title), children);
+
+// dashboard/ui/states.js
+function Problem({ children: message, role = "alert" }) {
+  if (!message) return null;
+  const style = {
+    padding: "4px 10px",
+    borderLeft: `3px solid ${kit.colours.danger}`,
+    whiteSpace: "pre-wrap"
+  };
+  return h("div", { role, style }, h(Words, null, message));
+}
+var Problems = ({ messages }) => messages.map((message) => h(Problem, { key: message }, message));
+var Empty = ({ title, children }) => h(
+  Panel,
+  { style: { padding: 28, alignItems: "center", textAlign: "center", borderStyle: "dashed" } },
+  h("strong", null, title),
+  h(Faint, { style: { maxWidth: 560 } }, children)
+);
+function Loaded({ reading: { data, error, slow }, what, children }) {
+  const { refresh } = useSession();
+  const outdated = data ? " What is shown may be out of date." : "";
+  return h(
+    Stack,
+    { "aria-busy": !data && !error },
+    error && h(
+      Row,
+      null,
+      h(Problem, null, `Could not read ${what}: ${error}${outdated && `
+${outdated.trim()}`}`),
+      h(kit.Button, { tone: "plain", onClick: refresh }, "Try again")
+    ),
+    slow && h(Problem, null, `Hermes is slow to answer. Check that it is running, or wait.${outdated}`),
+    data ? children(data) : !error && h(Faint, { role: "status" }, h(Words, null, `Reading ${what}…`))
+  );
+}
 
 // dashboard/ui/privacy.js
 var listeners = /* @__PURE__ */ new Set();
@@ -213,6 +289,25 @@ function setPrivacy(value) {
   isPrivate = value;
   kit.remember("privacy", value);
   listeners.forEach((listener) => listener());
+}
+var FOLDER = /(?<![\w:/.~-])(?:(?:~|\/[^\s/"'`]+)(?:\/[^\s/"'`,;)]+)+\/?|[A-Za-z]:\\[^\s"'`]+)/g;
+var anyOf = (texts) => texts.toSorted((one, other) => other.length - one.length).map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "[\\s_-]*")).join("|") || "(?!)";
+function hiding({ names, folders }) {
+  const places = new RegExp(`(?:${anyOf(folders)})[^\\s"'\`,;)]*`, "gu");
+  const named = new RegExp(`(?<!\\p{LC})(?:${anyOf(names)})(?!\\p{LC})`, "giu");
+  return (text) => printable(text.replace(places, "[folder]").replace(FOLDER, "[folder]").replace(named, initials));
+}
+function Discreet({ children }) {
+  return usePrivacy() ? h(Hiding, null, children) : children;
+}
+function Hiding({ children }) {
+  const reading = useDiscreetReading("/names");
+  const shown = React.useMemo(() => reading.data && hiding(reading.data), [reading.data]);
+  return h(
+    Loaded,
+    { reading, what: "the names to hide" },
+    () => h(Showing.Provider, { value: shown }, children)
+  );
 }
 var useNaming = () => usePrivacy() ? initials : printable;
 function ClientBadge({ client }) {
@@ -274,41 +369,6 @@ function Prompts({ prompts }) {
   );
 }
 
-// dashboard/ui/states.js
-function Problem({ children: message }) {
-  if (!message) return null;
-  const style = {
-    padding: "4px 10px",
-    borderLeft: `3px solid ${kit.colours.danger}`,
-    whiteSpace: "pre-wrap"
-  };
-  return h("div", { role: "alert", style }, printable(message));
-}
-var Problems = ({ messages }) => messages.map((message) => h(Problem, { key: message }, message));
-var Empty = ({ title, children }) => h(
-  Panel,
-  { style: { padding: 28, alignItems: "center", textAlign: "center", borderStyle: "dashed" } },
-  h("strong", null, title),
-  h(Faint, { style: { maxWidth: 560 } }, children)
-);
-function Loaded({ reading: { data, error, slow }, what, children }) {
-  const { refresh } = useSession();
-  const outdated = data ? " What is shown may be out of date." : "";
-  return h(
-    Stack,
-    { "aria-busy": !data && !error },
-    error && h(
-      Row,
-      null,
-      h(Problem, null, `Could not read ${what}: ${error}${outdated && `
-${outdated.trim()}`}`),
-      h(kit.Button, { tone: "plain", onClick: refresh }, "Try again")
-    ),
-    slow && h(Problem, null, `Hermes is slow to answer. Check that it is running, or wait.${outdated}`),
-    data ? children(data) : !error && h(Faint, { role: "status" }, `Reading ${what}…`)
-  );
-}
-
 // dashboard/ui/client-record.js
 var FOLDER_TONES = { found: "good", missing: "warn", reference: "plain" };
 function ClientRecord({ id, labels, choose }) {
@@ -363,7 +423,7 @@ function Folders({ locations }) {
     ({ location, state }, key) => h(
       Row,
       { key },
-      !isPrivate2 && h(Code, null, printable(location)),
+      !isPrivate2 && h(Code, null, location),
       h(kit.Badge, { tone: FOLDER_TONES[state] }, state === "reference" ? state : `folder ${state}`)
     )
   );
@@ -403,24 +463,28 @@ var Search = ({ label, value, set }) => h("input", {
   ...changing(value, set),
   style: { ...box(), flex: "1 1 200px", minWidth: 0 }
 });
-var Choice = ({ label, value, set, options }) => h(
-  "select",
-  { "aria-label": label, ...changing(value, set), style: { ...box(), maxWidth: "100%" } },
-  // The open list is drawn by the system, whose background the page's colour may not suit.
-  options.map(
-    ([key, name]) => h("option", { key, value: key, style: { color: "CanvasText", background: "Canvas" } }, name)
-  )
-);
-var Tick = ({ label, value, set }) => h(
+function Choice({ label, value, set, options }) {
+  const shown = useShown();
+  return h(
+    "select",
+    { "aria-label": label, ...changing(value, set), style: { ...box(), maxWidth: "100%" } },
+    // The open list is drawn by the system, whose background the page's colour may not suit.
+    options.map(
+      ([key, name]) => h("option", { key, value: key, style: { color: "CanvasText", background: "Canvas" } }, shown(name))
+    )
+  );
+}
+var Tick = ({ label, value, set, unlabelled }) => h(
   "label",
-  { style: { display: "flex", alignItems: "center", gap: 6 } },
+  { style: { display: "flex", alignItems: "center", gap: 6, minWidth: 20 } },
   h("input", {
     type: "checkbox",
+    "aria-label": unlabelled && label,
     checked: value,
     onChange: (event) => set(event.target.checked),
-    style: { accentColor: kit.colours.accent }
+    style: { accentColor: kit.colours.accent, flex: "none" }
   }),
-  h(Faint, null, label)
+  unlabelled ? h("span", null, " ") : h(Faint, null, label)
 );
 function Form({ label, submit, cancel, children }) {
   function onKeyDown(event) {
@@ -446,10 +510,11 @@ function Confirmation({
 }) {
   const element = React.useRef(null);
   React.useEffect(() => void (autoFocus && element.current.focus()), [autoFocus]);
+  const asked = useShown()(question);
   return h(
     Form,
-    { label: question, submit: confirm, cancel },
-    h("div", { ref: element, tabIndex: -1, style: { fontWeight: 600, outline: "none" } }, question),
+    { label: asked, submit: confirm, cancel },
+    h("div", { ref: element, tabIndex: -1, style: { fontWeight: 600, outline: "none" } }, asked),
     children,
     h(Problem, null, sender.error),
     h(
@@ -533,30 +598,27 @@ function Clients() {
   const q = isPrivate2 ? "" : settled;
   const [offset, setOffset] = useOffset(q);
   const reading = useDiscreetReading("/overview", { q, offset });
-  function changePrivacy(value) {
-    setTyped("");
-    setPrivacy(value);
-  }
   return h(
     Stack,
     null,
-    h(
-      Row,
-      { style: { minHeight: 36 } },
-      isPrivate2 ? h(Spacer) : h(Search, { label: "Search by name or alias", value: typed, set: setTyped }),
-      h(Tick, { label: "Privacy mode", value: isPrivate2, set: changePrivacy })
-    ),
+    !isPrivate2 && h(Row, null, h(Search, { label: "Search by name or alias", value: typed, set: setTyped })),
     h(
       Loaded,
       { reading, what: "the notebook" },
-      (library) => h(Library, { library, searching: Boolean(q), setOffset })
+      (library) => (
+        // The key drops the record that was opened, which a new list may not hold.
+        h(Library, { key: library.query, library, setOffset })
+      )
     )
   );
 }
-function Library({ library, searching, setOffset }) {
+function Library({ library, setOffset }) {
   const isPrivate2 = usePrivacy();
   const [chosen, setChosen] = React.useState(null);
-  const { state, labels, rows = [] } = library;
+  const record = React.useRef(null);
+  const { state, labels, query, offset, rows = [], broken = [] } = library;
+  React.useEffect(() => setChosen(null), [offset]);
+  React.useEffect(() => void (chosen && record.current?.scrollIntoView({ block: "nearest" })), [chosen]);
   if (state === "unreadable") {
     return h(
       Problem,
@@ -570,19 +632,38 @@ function Library({ library, searching, setOffset }) {
     Stack,
     null,
     h(Prompts, { prompts: libraryPrompts(labels) }),
+    broken.map(
+      ({ path, name, reason }) => h(Problem, { key: path }, `${name} is in the notebook, but ${path} cannot be read: ${reason}`)
+    ),
     rows.length ? h(
       Columns,
       null,
       h(
         Column,
-        { share: 1, role: "group", "aria-label": "Records", style: { gap: 4 } },
-        rows.map(
-          (row) => h(Listed, { key: row.id, row, labels, current: row.id === id, choose: setChosen })
+        { share: 1 },
+        h(
+          Stack,
+          {
+            role: "group",
+            "aria-label": "Records",
+            style: { gap: 4, maxHeight: "55vh", overflowY: "auto" }
+          },
+          rows.map(
+            (row) => h(Listed, { key: row.id, row, labels, current: row.id === id, choose: setChosen })
+          )
         ),
         h(Pager, { page: library, set: setOffset, of: "records" })
       ),
-      h(Column, { share: 12 }, h(ClientRecord, { key: id, id, labels, choose: setChosen }))
-    ) : searching ? h(Empty, { title: "Nothing goes by that name" }, "Try a shorter part of a name, an alias or an id.") : h(
+      h(
+        Column,
+        { share: 12 },
+        h(
+          "div",
+          { ref: record, style: { minHeight: "min(30vh, 200px)" } },
+          h(ClientRecord, { key: id, id, labels, choose: setChosen })
+        )
+      )
+    ) : query ? !broken.length && h(Empty, { title: "Nothing goes by that name" }, "Try a shorter part of a name, an alias or an id.") : h(
       Empty,
       { title: `No ${noun}s yet` },
       "Each button above drafts a prompt, and the agent makes the record with you."
@@ -613,7 +694,7 @@ function Listed({ row, labels, current, choose }) {
     h(Facts, null, row.status, row.kind === "client" ? count(row.project_count, project) : project)
   );
 }
-var Fault = ({ path, line, children }) => h(Facts, null, h(Code, null, printable(line ? `${path}:${line}` : path)), children);
+var Fault = ({ path, line, children }) => h(Facts, null, h(Code, null, line ? `${path}:${line}` : path), children);
 function Diagnostics({ library: { root, unlisted, unlisted_count } }) {
   const [checking, setChecking] = React.useState(false);
   return h(
@@ -622,7 +703,7 @@ function Diagnostics({ library: { root, unlisted, unlisted_count } }) {
     h(
       Row,
       null,
-      h(Faint, null, "Library: ", h(Code, null, printable(root))),
+      h(Faint, null, "Library: ", h(Code, null, root)),
       h(
         kit.Button,
         { tone: "quiet", "aria-expanded": checking, onClick: () => setChecking(!checking) },
@@ -665,6 +746,63 @@ function Doctor() {
   );
 }
 
+// dashboard/ui/origin.js
+function Origin({ board, task_id, title, profile, session_id }) {
+  if (board && task_id) return h(CardLine, { board, task_id, facts: [title, `board ${board}`] });
+  if (!session_id) return profile ? h(Facts, null, `profile ${profile}`) : null;
+  const name = h(Code, null, session_id);
+  const link = {
+    target: "_blank",
+    rel: "noreferrer",
+    style: { display: "inline-flex", alignItems: "center", textDecoration: "underline" }
+  };
+  return h(
+    Facts,
+    null,
+    kit.sessionAddress ? h(
+      "a",
+      { ...link, href: kit.sessionAddress(session_id, profile) },
+      h("span", null, "Open session ", name)
+    ) : h("span", null, "session ", name),
+    profile && `profile ${profile}`
+  );
+}
+var CardLine = ({ board, task_id, facts }) => h(
+  Disclosure,
+  {
+    summary: [
+      h(Code, { key: "id" }, task_id),
+      h(Words, { key: "facts" }, ["", ...facts.filter(Boolean)].join(" · "))
+    ]
+  },
+  h(Card, { board, task_id })
+);
+var Card = ({ board, task_id }) => h(
+  Loaded,
+  { reading: useReading(onBoard(board, "cards", task_id)), what: "the card" },
+  (card) => h(
+    Quote,
+    { role: "group", "aria-label": `Card ${task_id}`, style: { gap: 8 } },
+    h(Text, { style: { fontWeight: 600 } }, card.title),
+    h(
+      Facts,
+      null,
+      card.status,
+      card.assignee && `assigned to ${card.assignee}`,
+      count(card.comment_count, "comment")
+    ),
+    card.body ? h(Text, null, card.body) : h(Faint, null, "The card has no body."),
+    card.comments.map(
+      ({ id, author, text, at }) => h(
+        Stack,
+        { key: id, style: { gap: 0 } },
+        h(Facts, null, author, at && h(Age, { at })),
+        h(Text, null, text)
+      )
+    )
+  )
+);
+
 // dashboard/ui/findings.js
 var CATCHES = {
   block: "blocked",
@@ -675,6 +813,7 @@ var CATCHES = {
 };
 var LABELS = {
   failed: "the run failed",
+  refused: "the call was refused",
   "wrong-count": "the count was wrong",
   "not-run": "nothing ran",
   unfinished: "the run had not finished",
@@ -683,19 +822,32 @@ var LABELS = {
   subset: "only a part ran",
   unrelated: "what ran was unrelated"
 };
-var item = (key, ...parts) => h(
+var Catch = ({ action, rule, tool, evidence, at }) => h(
   Stack,
-  { key, style: { gap: 2, paddingLeft: 10, borderLeft: `2px solid ${kit.colours.line}` } },
-  ...parts
+  { style: { gap: 2 } },
+  h(Code, null, evidence),
+  h(Facts, null, `${rule} ${CATCHES[action] ?? action} ${tool}`, at && h(Age, { at }))
+);
+var Flag = ({ claim, severity, label, surface, at }) => h(
+  Stack,
+  { style: { gap: 2 } },
+  h(
+    Row,
+    null,
+    severity === "high" ? h(Tag, { tone: "warn" }, "contradicted") : h(Tag, null, "unbacked"),
+    h(Words, null, `${claim}: ${LABELS[label] ?? label}`)
+  ),
+  h(Facts, null, `in a ${surface}`, at && h(Age, { at }))
 );
 var Catches = () => h(
   Loaded,
   { reading: useReading("/catches"), what: "the catches" },
   ({ rows }) => rows.length ? rows.map(
-    ({ ts, type, rule, tool, evidence }, key) => item(
-      key,
-      h(Code, null, printable(evidence)),
-      h(Facts, null, `${rule} ${CATCHES[type] ?? type} ${tool}`, h(Age, { at: ts }))
+    (row, index) => h(
+      Quote,
+      { key: `${row.ts} ${rows.length - index}` },
+      h(Catch, { ...row, action: row.type, at: row.ts }),
+      h(Origin, row)
     )
   ) : h(Faint, null, "None yet. To see what a rule would catch, type /trust test in a chat.")
 );
@@ -713,25 +865,17 @@ var Flags = () => h(
       `mode: ${mode}`
     ),
     rows.map(
-      ({ at, kind, severity, label, surface }, key) => item(
-        key,
-        h(
-          Row,
-          null,
-          h(
-            kit.Badge,
-            { tone: severity === "high" ? "warn" : "plain" },
-            severity === "high" ? "contradicted" : "unbacked"
-          ),
-          printable(`${kind}: ${LABELS[label] ?? label}`)
-        ),
-        h(Facts, null, `in a ${surface}`, h(Age, { at }))
+      (row, index) => h(
+        Quote,
+        { key: `${row.at} ${rows.length - index}` },
+        h(Flag, { ...row, claim: row.kind }),
+        h(Origin, row)
       )
     ),
     h(
       Faint,
       null,
-      rows.length ? "Across all profiles. The log keeps no text: the reply or the card has the claim itself." : "Nothing to do. A claim that the agent's own tool calls do not back will appear here."
+      rows.length ? "Across all profiles. The log keeps no text: the session or the card has the claim itself." : "Nothing to do. A claim that the agent's own tool calls do not back will appear here."
     )
   )
 );
@@ -750,12 +894,46 @@ function Corrections() {
   return h(
     Columns,
     null,
-    column(4, h(Section, { title: "Rules" }, h(Rules)), h(Section, { title: "Verified tasks" }, h(Tasks))),
+    column(
+      4,
+      h(Section, { title: "Rules" }, h(Teach), h(Rules)),
+      h(Section, { title: "Verified tasks" }, h(Tasks))
+    ),
     column(
       1,
       h(Section, { title: "Recent catches" }, h(Catches)),
       h(Section, { title: "Recent claims" }, h(Flags))
     )
+  );
+}
+function Teach() {
+  const sender = useSender();
+  const [text, setText] = React.useState("");
+  const [everywhere, setEverywhere] = React.useState(false);
+  const ready = text.trim() && !sender.busy;
+  async function teach() {
+    if (ready && await sender.change("/rules", { text, all_profiles: everywhere })) setText("");
+  }
+  return h(
+    Form,
+    { label: "Teach a rule", submit: teach },
+    h(
+      Row,
+      { style: { alignItems: "flex-end" } },
+      h(Field, {
+        label: "Teach a rule",
+        placeholder: "never push straight to main",
+        value: text,
+        set: setText
+      }),
+      h(
+        Row,
+        { style: { minHeight: 35 } },
+        h(Tick, { label: "In all profiles", value: everywhere, set: setEverywhere }),
+        h(kit.Button, { tone: "main", disabled: !ready, onClick: teach }, "Teach")
+      )
+    ),
+    h(Problem, null, sender.error)
   );
 }
 function Rules() {
@@ -772,7 +950,7 @@ function Rules() {
         null,
         "Observe mode is on: catches are logged, and nothing is stopped. Type /trust enforce in a chat to end it."
       ),
-      !book.total && h(Empty, { title: "No rules yet" }, "In a chat, try: /teach never push straight to main"),
+      !book.total && h(Empty, { title: "No rules yet" }, "Teach one above, or with /teach in a chat."),
       Object.entries(RUNGS).map(([rung, [name, effect]]) => {
         const rules = book.rows.filter((rule) => rule.rung === rung);
         return rules.length > 0 && h(
@@ -795,6 +973,7 @@ function Rules() {
 function Rule({ rule }) {
   const { refresh } = useSession();
   const sender = useSender();
+  const isPrivate2 = usePrivacy();
   const verb = rule.enabled ? "Disable" : "Enable";
   async function toggle() {
     if (await sender.send(`/rules/${encodeURIComponent(rule.id)}`, { enabled: !rule.enabled })) refresh();
@@ -805,12 +984,13 @@ function Rule({ rule }) {
     h(
       Row,
       null,
-      h(Code, null, printable(rule.id)),
+      h(Code, null, rule.id),
       h(
         Text,
         { style: { flex: "1 1 160px", color: rule.enabled ? "inherit" : kit.colours.faint } },
         rule.text
       ),
+      rule.all_profiles && h(Tag, null, "all profiles"),
       h(ClientBadge, { client: rule.client }),
       !rule.enabled && h(kit.Badge, { tone: "warn" }, "disabled"),
       h(kit.Button, { tone: "quiet", "aria-label": `${verb} ${rule.id}`, onClick: toggle }, verb)
@@ -821,7 +1001,7 @@ function Rule({ rule }) {
       rule.rung !== "reminder" && count(rule.catches, "catch", "catches"),
       rule.covers && `covers ${rule.covers}`,
       rule.fix && `instead: ${rule.fix}`,
-      rule.project && `only in ${rule.project}`,
+      rule.project && `only in ${isPrivate2 ? "one project" : rule.project}`,
       SOURCES[rule.source] ?? rule.source
     ),
     h(Problem, null, sender.error)
@@ -845,34 +1025,37 @@ function Tasks() {
     )
   );
 }
-var Task = ({ task }) => h(
-  Panel,
-  { "aria-label": task.id, style: { gap: 2, padding: "8px 14px" } },
-  h(
-    Row,
-    null,
-    h(Code, null, printable(task.id)),
-    h(Text, { style: { flex: "1 1 160px" } }, task.name),
-    h(kit.Badge, { tone: TASK_TONES[task.status] ?? "plain" }, printable(task.status))
-  ),
-  h(
-    Facts,
-    null,
-    h(Code, null, printable(task.verifier)),
-    task.folder && `in ${task.folder}`,
-    count(task.attempts, "run"),
-    task.last_run && h("span", null, "last ", h(Age, { at: task.last_run })),
-    task.last_exit !== null && `exit ${task.last_exit}`
-  ),
-  task.last_output && h(
-    "details",
-    null,
-    h("summary", { style: { cursor: "pointer" } }, h(Faint, null, "Last output")),
-    h(Code, { style: { whiteSpace: "pre-wrap" } }, printable(task.last_output))
-  )
-);
+function Task({ task }) {
+  const isPrivate2 = usePrivacy();
+  return h(
+    Panel,
+    { "aria-label": task.id, style: { gap: 2, padding: "8px 14px" } },
+    h(
+      Row,
+      null,
+      h(Code, null, task.id),
+      h(Text, { style: { flex: "1 1 160px" } }, task.name),
+      h(Tag, { tone: TASK_TONES[task.status] }, task.status)
+    ),
+    h(
+      Facts,
+      null,
+      h(Code, null, task.verifier),
+      task.folder && !isPrivate2 && `in ${task.folder}`,
+      count(task.attempts, "run"),
+      task.last_run && h("span", null, "last ", h(Age, { at: task.last_run })),
+      task.last_exit !== null && `exit ${task.last_exit}`
+    ),
+    task.last_output && !isPrivate2 && h(
+      Disclosure,
+      { summary: "Last output" },
+      h(Code, { style: { whiteSpace: "pre-wrap" } }, task.last_output)
+    )
+  );
+}
 
 // dashboard/ui/inbox.js
+var unsent = /* @__PURE__ */ new Map();
 var keyOf = (entry) => `${entry.board} ${entry.cards[0].task_id} ${entry.rev}`;
 function Inbox() {
   const [offset, setOffset] = useOffset();
@@ -904,7 +1087,7 @@ function outcome({ ruling, board, released, notes }) {
   return [`${kept}: ${cards.join(", ")}.`, ...notes].join("\n");
 }
 function Question({ entry }) {
-  const { announce, unsent } = useSession();
+  const { announce } = useSession();
   const sender = useSender();
   const [releaseAll, setReleaseAll] = React.useState(true);
   const [first] = entry.cards;
@@ -972,7 +1155,6 @@ var Cards = ({ entry: { cards, card_count } }) => h(
   card_count > cards.length && h(Faint, null, `and ${count(card_count - cards.length, "more card")}`)
 );
 function AnswerForm({ entry, answer, busy, children }) {
-  const { unsent } = useSession();
   const [text, showText] = React.useState(unsent.get(keyOf(entry)) ?? "");
   function setText(typed) {
     unsent.set(keyOf(entry), typed);
@@ -1070,62 +1252,52 @@ var Related = ({ rulings, busy, use }) => h(
   )
 );
 
+// dashboard/ui/kept.js
+var values = /* @__PURE__ */ new Map();
+var listeners2 = /* @__PURE__ */ new Set();
+function subscribe2(listener) {
+  listeners2.add(listener);
+  return () => listeners2.delete(listener);
+}
+function useKept(name, initial) {
+  const key = `${name} ${useSession().profile ?? ""}`;
+  function read() {
+    if (!values.has(key)) values.set(key, kit.stash?.get(key) ?? initial);
+    return values.get(key);
+  }
+  function set(next) {
+    values.set(key, typeof next === "function" ? next(read()) : next);
+    kit.stash?.set(key, values.get(key));
+    listeners2.forEach((listener) => listener());
+  }
+  return [React.useSyncExternalStore(subscribe2, read), set];
+}
+
 // dashboard/ui/ruling-forms.js
+var where = (board, ruling) => ruling.all_boards ? "on all boards" : `on board ${board}`;
 function RulingForm({ board, old, close }) {
-  const { announce } = useSession();
   const sender = useSender();
   const isPrivate2 = usePrivacy();
+  const oldExpiry = old?.expires_at ? localTime(old.expires_at) : "";
   const [typed, setTyped] = React.useState({
     question: old?.question ?? "",
     ruling: old?.ruling ?? "",
     keys: old?.keys.join(", ") ?? "",
-    expires: old?.expires_at ?? "",
-    client: old?.client ?? ""
+    expires: oldExpiry,
+    client: old?.client ?? "",
+    all_boards: old?.all_boards ?? false
   });
-  const [twins, setTwins] = React.useState(null);
-  const [retireTwins, setRetireTwins] = React.useState(true);
+  const [reviewed, setReviewed] = React.useState(null);
   const field = (name) => ({ value: typed[name], set: (value) => setTyped({ ...typed, [name]: value }) });
   const draft = {
     ...typed,
-    expires: typed.expires.trim() || null,
+    expires: (typed.expires === oldExpiry ? old?.expires_at : typed.expires.trim()) || null,
     client: typed.client.trim() || null,
     replaces: old ? [old.id] : []
   };
   const ready = typed.question.trim() && typed.ruling.trim() && !sender.busy;
-  async function review() {
-    const reply = ready && await sender.send(`/boards/${board}/drafts`, draft);
-    if (reply) setTwins(reply.twins);
-  }
-  async function save() {
-    const replaces = [...draft.replaces, ...retireTwins ? twins.map((twin) => twin.id) : []];
-    const reply = await sender.send(`/boards/${board}/rulings`, { ...draft, replaces });
-    if (!reply) return;
-    close();
-    announce(reply.message);
-  }
-  if (twins) {
-    return h(
-      Confirmation,
-      {
-        question: old ? `Replace ${old.id} on board ${board}?` : `Save this ruling on board ${board}?`,
-        action: old ? `Replace ${old.id}` : "Save ruling",
-        sender,
-        confirm: save,
-        cancel: () => setTwins(null),
-        autoFocus: true
-      },
-      h(Text, { style: { color: kit.colours.faint } }, typed.question),
-      h(Text, null, typed.ruling),
-      twins.map(
-        ({ id, ruling }) => h(Faint, { key: id }, `${id} already answers this question: ${printable(shorten(ruling, 200))}`)
-      ),
-      twins.length > 0 && h(Tick, {
-        label: `Retire ${twins.map((twin) => twin.id).join(", ")}. While two answers differ, neither vetoes.`,
-        value: retireTwins,
-        set: setRetireTwins
-      })
-    );
-  }
+  const review = async () => ready && setReviewed(await sender.send(onBoard(board, "drafts"), draft));
+  if (reviewed) return h(ConfirmRuling, { board, draft, reviewed, close, back: () => setReviewed(null) });
   return h(
     Form,
     { label: old ? `Replace ${old.id}` : "New ruling", submit: review, cancel: close },
@@ -1138,6 +1310,7 @@ function RulingForm({ board, old, close }) {
       h(Field, { label: "Expires", placeholder: "Never; or 30d, or 2027-01-31", ...field("expires") }),
       !isPrivate2 && h(Field, { label: "Client", placeholder: "Every client; or a name", ...field("client") })
     ),
+    !old?.all_boards && h(Tick, { label: "Hold on all boards", ...field("all_boards") }),
     h(Problem, null, sender.error),
     h(
       Row,
@@ -1147,22 +1320,53 @@ function RulingForm({ board, old, close }) {
     )
   );
 }
-function RetireForm({ board, ruling: { id, cited_count }, close }) {
-  const { announce } = useSession();
+function ConfirmRuling({ board, draft, reviewed, close, back }) {
+  const sender = useSender();
+  const [retireTwins, setRetireTwins] = React.useState(false);
+  const { twins, expires_at, client } = reviewed;
+  const [old] = draft.replaces;
+  const twinIds = twins.map((twin) => twin.id);
+  async function confirm() {
+    const replaces = [...draft.replaces, ...retireTwins ? twinIds : []];
+    if (await sender.change(onBoard(board, "rulings"), { ...draft, replaces })) close();
+  }
+  return h(
+    Confirmation,
+    {
+      question: old ? `Replace ${old} ${where(board, draft)}?` : `Save this ruling ${where(board, draft)}?`,
+      action: old ? `Replace ${old}` : "Save ruling",
+      sender,
+      confirm,
+      cancel: back,
+      autoFocus: true
+    },
+    h(FaintText, null, draft.question),
+    h(Text, null, draft.ruling),
+    h(
+      Facts,
+      null,
+      expires_at ? `Expires ${localTime(expires_at)}` : "Never expires",
+      draft.keys.trim() ? `keys: ${draft.keys}` : "no keys",
+      client && `only for client ${client}`
+    ),
+    twins.map(
+      ({ id, ruling }) => h(Facts, { key: id }, `${id} already answers this question: ${shorten(ruling, 200)}`)
+    ),
+    twins.length > 0 && h(Tick, { label: `Retire ${twinIds.join(", ")}`, value: retireTwins, set: setRetireTwins })
+  );
+}
+function RetireForm({ board, ruling, ruling: { id, cited_count }, close }) {
   const sender = useSender();
   const [reason, setReason] = React.useState("");
   const [replacement, setReplacement] = React.useState("");
   async function confirm() {
     const body = { reason, replaced_by: replacement.trim() || null };
-    const reply = await sender.send(`/boards/${board}/rulings/${id}/retire`, body);
-    if (!reply) return;
-    close();
-    announce(reply.message);
+    if (await sender.change(onBoard(board, "rulings", id, "retire"), body)) close();
   }
   return h(
     Confirmation,
     {
-      question: `Retire ${id} on board ${board}?`,
+      question: `Retire ${id} ${where(board, ruling)}?`,
       action: "Confirm retire",
       tone: "danger",
       sender,
@@ -1172,7 +1376,7 @@ function RetireForm({ board, ruling: { id, cited_count }, close }) {
     h(
       Faint,
       null,
-      `This cannot be undone. ${count(cited_count, "completed job")} relied on it; no job is reopened.`
+      `${count(cited_count, "completed job")} relied on it; no job is reopened. You can restore it later.`
     ),
     h(
       Row,
@@ -1187,10 +1391,182 @@ function RetireForm({ board, ruling: { id, cited_count }, close }) {
     )
   );
 }
+function EraseForm({ board, ruling, ruling: { id }, close }) {
+  const sender = useSender();
+  const confirm = async () => await sender.change(onBoard(board, "rulings", id, "erase")) && close();
+  return h(
+    Confirmation,
+    {
+      question: `Erase the text of ${id} ${where(board, ruling)}?`,
+      action: "Erase for good",
+      tone: "danger",
+      sender,
+      confirm,
+      cancel: close,
+      autoFocus: true
+    },
+    h(
+      Faint,
+      null,
+      "This cannot be undone. Its question, answer and wordings go from Upheld's files, and it is retired."
+    )
+  );
+}
+
+// dashboard/ui/ruling.js
+function Ruling({ board, ruling }) {
+  const [shown, setShown] = React.useState(null);
+  const form = useOpenForm();
+  const sender = useSender();
+  const { id, retirement, erased } = ruling;
+  const change = (action, body) => sender.change(onBoard(board, "rulings", id, action), body);
+  const button = (name, props) => h(kit.Button, { tone: "quiet", "aria-label": `${name} ${id}`, ...props }, name);
+  const toggle = (name) => button(name, { "aria-expanded": shown === name, onClick: () => setShown(shown === name ? null : name) });
+  const forms = {
+    replace: h(RulingForm, { board, old: ruling, close: form.close }),
+    retire: h(RetireForm, { board, ruling, close: form.close }),
+    erase: h(EraseForm, { board, ruling, close: form.close })
+  };
+  return h(
+    Panel,
+    { "aria-label": id, style: { gap: 4 } },
+    h(
+      Row,
+      null,
+      h(Code, { style: { fontWeight: 600 } }, id),
+      h(Badges, { ruling }),
+      h(
+        Row,
+        { style: { marginLeft: "auto", gap: 0 } },
+        toggle("History"),
+        !retirement && button("Replace", { onClick: form.open("replace") }),
+        !retirement && button("Retire", { onClick: form.open("retire") }),
+        retirement && !erased && button("Restore", { onClick: () => change("restore") }),
+        !erased && toggle("More")
+      )
+    ),
+    !erased && h(FaintText, null, ruling.question),
+    !erased && h(Text, { style: { fontWeight: 600 } }, ruling.ruling),
+    h(Record, { ruling }),
+    ruling.wording_count > 0 && h(
+      Disclosure,
+      { summary: count(ruling.wording_count, "learned wording") },
+      h(Wordings, { board, id, change })
+    ),
+    h(Problem, null, sender.error),
+    shown === "History" && h(Below, null, h(History, { board, ruling })),
+    shown === "More" && !erased && h(Below, null, h(More, { ruling, change, erase: form.open("erase") })),
+    form.name && h(Below, { key: form.name }, forms[form.name])
+  );
+}
+var Badges = ({ ruling }) => h(
+  React.Fragment,
+  null,
+  ruling.retirement ? h(Tag, null, ruling.erased ? "erased" : "retired") : h(Tag, { tone: "good" }, "active"),
+  !ruling.retirement && ruling.advice_only && h(Tag, null, "advice only"),
+  ruling.all_boards && h(Tag, null, "all boards"),
+  h(ClientBadge, { client: ruling.client }),
+  ruling.cap_reached && h(
+    Tag,
+    { tone: "warn", title: "A card used up its vetoes, so its next question went to a person." },
+    "veto cap reached"
+  )
+);
+var Record = ({ ruling, ruling: { retirement } }) => h(
+  Stack,
+  { style: { gap: 2 } },
+  h(
+    Facts,
+    null,
+    `${count(ruling.cited_count, "completed job")} relied on it`,
+    count(ruling.veto_count, "veto", "vetoes"),
+    ruling.last_veto && h("span", null, "last veto ", h(Age, { at: ruling.last_veto })),
+    ruling.keys.length > 0 && `keys: ${ruling.keys.join(", ")}`,
+    !retirement && ruling.expires_at && `expires ${localTime(ruling.expires_at)}`,
+    ruling.replaces.length > 0 && `replaces ${ruling.replaces.join(", ")}`
+  ),
+  retirement && h(
+    Facts,
+    null,
+    h("span", null, "Retired ", h(Age, { at: retirement.created_at })),
+    retirement.reason,
+    retirement.replaced_by && `see ${retirement.replaced_by}`
+  )
+);
+function More({ ruling, change, erase }) {
+  const line = (name, onClick, effect) => h(Row, null, h(kit.Button, { tone: "plain", onClick }, name), h(Faint, null, effect));
+  const advise = () => change("advice", { advice_only: !ruling.advice_only });
+  return h(
+    Stack,
+    null,
+    !ruling.retirement && (ruling.advice_only ? line("Let it veto", advise, "It may stop a repeated question again.") : line("Make it advice only", advise, "Workers still see it, and it stops no question.")),
+    !ruling.retirement && !ruling.all_boards && line(
+      "Hold on all boards",
+      () => change("share"),
+      "It gets a new id. A board's own ruling still outranks it."
+    ),
+    line("Erase its text", erase, "For a secret that was saved by mistake.")
+  );
+}
+var Wordings = ({ board, id, change }) => h(
+  Loaded,
+  { reading: useReading(onBoard(board, "rulings", id)), what: "the wordings" },
+  ({ wordings }) => wordings.map(
+    ({ number: number2, text, never }) => h(
+      Quote,
+      { key: text, style: { gap: 0 } },
+      h(
+        Row,
+        null,
+        h(Faint, null, never ? "Never stops" : "Also asked as"),
+        h(
+          kit.Button,
+          {
+            tone: "quiet",
+            "aria-label": `Remove wording ${number2}`,
+            onClick: () => change("forget", { wording: text })
+          },
+          "Remove"
+        )
+      ),
+      h(Text, null, text)
+    )
+  )
+);
+function History({ board, ruling }) {
+  const [offset, setOffset] = useOffset();
+  const reading = useReading(onBoard(board, "rulings", ruling.id), { offset });
+  const column = (title, ...parts) => h(Column, { style: { gap: 4 } }, h(Heading, null, title), ...parts);
+  const card = (key, task_id, ...facts) => h(CardLine, { key, board, task_id, facts });
+  return h(
+    Loaded,
+    { reading, what: `the history of ${ruling.id}` },
+    ({ jobs, vetoes, veto_count }) => h(
+      Columns,
+      null,
+      column(
+        "Relied on by",
+        !jobs.total && h(Faint, null, "No completed card has cited it."),
+        jobs.rows.map((id) => card(id, id)),
+        h(Pager, { page: jobs, set: setOffset, of: "cards" })
+      ),
+      column(
+        veto_count > vetoes.length ? `Latest ${vetoes.length} of ${number(veto_count)} vetoes` : "Vetoes",
+        !veto_count && h(Faint, null, "It has vetoed no question."),
+        vetoes.map((veto, index) => card(veto_count - index, veto.task_id, localTime(veto.at)))
+      ),
+      column(
+        "Origin",
+        h(Facts, null, `Saved by ${ruling.author}`, localTime(ruling.created_at)),
+        ruling.source_task && card("source", ruling.source_task)
+      )
+    )
+  );
+}
 
 // dashboard/ui/rulings.js
 function Rulings({ summary }) {
-  const [chosen, setChosen] = React.useState(null);
+  const [chosen, setChosen] = useKept("board", null);
   const board = summary.boards.includes(chosen) ? chosen : summary.board;
   const options = summary.boards.map((name) => [name, `Board: ${name}`]);
   return h(BoardRulings, {
@@ -1203,7 +1579,7 @@ function BoardRulings({ board, chooser }) {
   const [status, setStatus] = React.useState("active");
   const q = useSettled(typed.trim());
   const [offset, setOffset] = useOffset(`${board} ${status} ${q}`);
-  const reading = useReading(`/boards/${board}/rulings`, { q, status, offset });
+  const reading = useReading(onBoard(board, "rulings"), { q, status, offset });
   const form = useOpenForm();
   const counted = (name) => reading.data ? ` (${number(reading.data[name])})` : "";
   const options = [
@@ -1240,92 +1616,9 @@ function BoardRulings({ board, chooser }) {
 }
 var NoRulings = ({ list }) => list.active + list.retired ? h(Empty, { title: "No ruling matches" }, "Try fewer words, or show both active and retired rulings.") : h(
   Empty,
-  { title: `No rulings on board ${list.board} yet` },
+  { title: h(Words, null, `No rulings on board ${list.board} yet`) },
   "Answer a question in the inbox, or add a ruling here."
 );
-function Ruling({ board, ruling }) {
-  const [showHistory, setShowHistory] = React.useState(false);
-  const form = useOpenForm();
-  const { id, retirement } = ruling;
-  const button = (name, props) => h(kit.Button, { tone: "quiet", "aria-label": `${name} ${id}`, ...props }, name);
-  const below = (part2) => h("div", { style: { paddingTop: 10, borderTop: hairline() } }, part2);
-  return h(
-    Panel,
-    { "aria-label": id, style: { gap: 4 } },
-    h(
-      Row,
-      null,
-      h(Code, { style: { fontWeight: 600 } }, id),
-      h(kit.Badge, { tone: retirement ? "plain" : "good" }, retirement ? "retired" : "active"),
-      h(ClientBadge, { client: ruling.client }),
-      ruling.cap_reached && h(
-        kit.Badge,
-        { tone: "warn", title: "A card used up its vetoes, so its next question went to a person." },
-        "veto cap reached"
-      ),
-      h(Spacer),
-      button("History", { "aria-expanded": showHistory, onClick: () => setShowHistory(!showHistory) }),
-      !retirement && button("Replace", { onClick: form.open("replace") }),
-      !retirement && button("Retire", { onClick: form.open("retire") })
-    ),
-    h(Text, { style: { color: kit.colours.faint } }, ruling.question),
-    h(Text, { style: { fontWeight: 600 } }, ruling.ruling),
-    h(
-      Facts,
-      null,
-      `${count(ruling.cited_count, "completed job")} relied on it`,
-      count(ruling.veto_count, "veto", "vetoes"),
-      ruling.last_veto && h("span", null, "last veto ", h(Age, { at: ruling.last_veto })),
-      ruling.keys.length > 0 && `keys: ${ruling.keys.join(", ")}`,
-      !retirement && ruling.expires_at && `expires ${localTime(ruling.expires_at)}`
-    ),
-    retirement && h(
-      Facts,
-      null,
-      h("span", null, "Retired ", h(Age, { at: retirement.created_at })),
-      retirement.reason,
-      retirement.replaced_by && `see ${retirement.replaced_by}`
-    ),
-    showHistory && below(h(History, { board, ruling })),
-    form.name === "replace" && below(h(RulingForm, { board, old: ruling, close: form.close })),
-    form.name === "retire" && below(h(RetireForm, { board, ruling, close: form.close }))
-  );
-}
-function History({ board, ruling }) {
-  const [offset, setOffset] = useOffset();
-  const reading = useReading(`/boards/${board}/rulings/${ruling.id}`, { offset });
-  const column = (title, ...parts) => h(Column, { style: { gap: 4 } }, h(Heading, null, title), ...parts);
-  return h(
-    Loaded,
-    { reading, what: `the history of ${ruling.id}` },
-    ({ jobs, vetoes, veto_count, also }) => h(
-      Columns,
-      null,
-      column(
-        "Relied on by",
-        !jobs.total && h(Faint, null, "No completed card has cited it."),
-        h(
-          Row,
-          null,
-          jobs.rows.map((id) => h(Code, { key: id }, printable(id)))
-        ),
-        h(Pager, { page: jobs, set: setOffset, of: "cards" })
-      ),
-      column(
-        veto_count > vetoes.length ? `Latest ${vetoes.length} of ${number(veto_count)} vetoes` : "Vetoes",
-        !veto_count && h(Faint, null, "It has vetoed no question."),
-        vetoes.map(
-          (veto, key) => h(Facts, { key }, h(Code, null, printable(veto.task_id)), localTime(veto.at))
-        )
-      ),
-      column(
-        "Origin",
-        h(Facts, null, `Saved by ${ruling.author}`, localTime(ruling.created_at), ruling.source_task),
-        also.map((wording, key) => h(Faint, { key }, h(Text, null, `Also asked as: ${wording}`)))
-      )
-    )
-  );
-}
 
 // dashboard/ui/page.js
 var VIEWS = [
@@ -1337,69 +1630,82 @@ var VIEWS = [
 function RulingsOfBoard({ status }) {
   return h(Loaded, { reading: status, what: "the boards" }, (summary) => h(Rulings, { summary }));
 }
-function Connected({ request, children }) {
+function Connected({ profile, request, children }) {
   const [version, setVersion] = React.useState(0);
   const [notice, setNotice] = React.useState(null);
-  const [unsent] = React.useState(() => /* @__PURE__ */ new Map());
   const refresh = React.useCallback(() => setVersion((old) => old + 1), []);
   React.useEffect(() => kit.onChange?.(refresh), [refresh]);
-  function announce(text) {
-    setNotice(text && { text });
+  function announce(text, { focus = true } = {}) {
+    setNotice(text && { text, focus });
     refresh();
   }
-  return h(Session.Provider, { value: { request, version, refresh, notice, announce, unsent } }, children);
+  return h(Session.Provider, { value: { profile, request, version, refresh, notice, announce } }, children);
 }
 function Page({ view, setView }) {
-  const { refresh } = useSession();
+  const { refresh, notice, announce } = useSession();
   const status = useReading("/status");
+  const isPrivate2 = usePrivacy();
   const id = React.useId();
   const { key, View, jobs } = VIEWS.find((each) => each.key === view) ?? VIEWS[0];
-  const { waiting, profile, warnings = {} } = status.data ?? {};
+  React.useEffect(() => void (notice && announce(null)), [key, isPrivate2]);
+  const { waiting, profile, warnings = {}, without_plugin: lacking = [] } = status.data ?? {};
   const tabs = VIEWS.map(
     (tab) => tab.key === "inbox" && waiting ? { ...tab, name: `Inbox (${number(waiting)})` } : tab
   );
+  const warned = [...new Set(jobs.flatMap((job) => warnings[job] ?? []))];
   return h(
     Stack,
     { style: { gap: 14, maxWidth: 1200, color: kit.colours.text, fontSize: 14, overflowWrap: "anywhere" } },
     h(
       Row,
-      { style: { borderBottom: hairline() } },
+      { style: { borderBottom: hairline(), rowGap: 0 } },
       h(Tabs, { id, tabs, current: key, set: setView }),
-      h(Spacer),
-      profile && h(Faint, null, `Profile: ${profile}`),
-      h(kit.Button, { tone: "quiet", onClick: refresh }, "Refresh")
+      h(
+        Row,
+        { style: { marginLeft: "auto", gap: 12 } },
+        profile && !isPrivate2 && h(Faint, null, h(Words, null, `Profile: ${profile}`)),
+        h(Tick, { label: "Privacy mode", value: isPrivate2, set: setPrivacy }),
+        h(kit.Button, { tone: "quiet", onClick: refresh }, "Refresh")
+      )
     ),
-    h(Notice, { view: key }),
-    h(Problems, { messages: [...new Set(jobs.flatMap((job) => warnings[job] ?? []))] }),
-    h("div", { id, role: "tabpanel", "aria-labelledby": `${id}-${key}` }, h(View, { status }))
+    h(
+      Discreet,
+      null,
+      h(Problems, { messages: warned }),
+      lacking.includes(profile) && h(Problem, { role: "note" }, withoutPlugin([profile])),
+      h("div", { id, role: "tabpanel", "aria-labelledby": `${id}-${key}` }, h(View, { status })),
+      lacking.length > 0 && !lacking.includes(profile) && h(Faint, null, h(Words, null, withoutPlugin(lacking))),
+      h(Notice)
+    )
   );
 }
-function Notice({ view }) {
+var withoutPlugin = (profiles) => `Upheld does not run in profile${profiles.length > 1 ? "s" : ""} ${profiles.join(", ")}, so no ruling or rule holds there. To add it, run: upheld install`;
+function Notice() {
   const { notice, announce } = useSession();
   const element = React.useRef(null);
-  const isPrivate2 = usePrivacy();
-  React.useEffect(() => element.current?.focus(), [notice]);
-  React.useEffect(() => void (notice && announce(null)), [view, isPrivate2]);
-  if (!notice) return null;
+  React.useEffect(() => void (notice?.focus && element.current.focus({ preventScroll: true })), [notice]);
   const style = {
-    padding: "6px 10px",
-    borderLeft: `3px solid ${kit.colours.accent}`,
-    background: kit.colours.surface
+    position: "sticky",
+    bottom: 8,
+    maxHeight: "40vh",
+    overflowY: "auto",
+    padding: "8px 12px",
+    border: `1px solid ${kit.colours.accent}`,
+    borderRadius: kit.colours.radius,
+    background: kit.colours.surface,
+    backdropFilter: "blur(24px)",
+    // A theme's surface may be translucent.
+    outline: "none"
   };
   return h(
-    Row,
-    { style },
-    h(
-      "div",
-      {
-        ref: element,
-        role: "status",
-        tabIndex: -1,
-        style: { flex: 1, whiteSpace: "pre-wrap", outline: "none" }
-      },
-      printable(notice.text)
-    ),
-    h(kit.Button, { tone: "quiet", onClick: () => announce(null) }, "Dismiss")
+    "div",
+    { ref: element, role: "status", "aria-label": "Last change", tabIndex: -1, style: notice && style },
+    notice && h(
+      Row,
+      null,
+      h(Text, { whole: true, style: { flex: "1 1 240px" } }, notice.text),
+      h(kit.Button, { tone: "quiet", onClick: () => announce(null) }, "Dismiss")
+    )
   );
 }
 
@@ -1425,8 +1731,8 @@ async function draftInNewChat(ctx, text) {
   return copied ? "clipboard" : null;
 }
 function desktopKit(ctx) {
-  const listeners2 = /* @__PURE__ */ new Set();
-  ctx.onEvent("plugin.upheld.changed", () => listeners2.forEach((listener) => listener()));
+  const listeners3 = /* @__PURE__ */ new Set();
+  ctx.onEvent("plugin.upheld.changed", () => listeners3.forEach((listener) => listener()));
   return {
     Button: ({ tone, ...props }) => h(sdk.Button, { size: "sm", variant: BUTTONS[tone], ...props }),
     Badge: ({ tone, ...props }) => h(sdk.Badge, { variant: BADGES[tone], ...props }),
@@ -1447,15 +1753,15 @@ function desktopKit(ctx) {
     remember: (name, value) => ctx.storage.set(name, value),
     draft: (text) => draftInNewChat(ctx, text),
     onChange(listener) {
-      listeners2.add(listener);
-      return () => listeners2.delete(listener);
+      listeners3.add(listener);
+      return () => listeners3.delete(listener);
     }
   };
 }
 function ForProfile({ request, offline = null, children }) {
   const profile = sdk.useValue(sdk.host.state.profile);
   const gateway = sdk.useValue(sdk.host.state.gateway);
-  return gateway === "open" ? h(Connected, { key: profile, request }, children) : offline;
+  return gateway === "open" ? h(Connected, { key: profile, profile, request }, children) : offline;
 }
 function StatusButton({ onClick, title, children }) {
   const style = {

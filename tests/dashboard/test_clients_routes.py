@@ -31,6 +31,13 @@ def test_files_that_cannot_be_listed_are_named_once_and_hide_no_project(api, wor
     assert api.get("/doctor").json()["errors"] == 3
 
 
+def test_a_search_names_a_client_whose_file_is_broken(api, world):
+    world.notebook()
+    world.record("skye.md", engagements="client", id="skye", name="Skye Salt", status=["odd"])
+    reply = api.get("/overview", params={"q": "skye"}).json()
+    assert (reply["rows"], [each["path"] for each in reply["broken"]]) == ([], ["skye.md"])
+
+
 def test_a_record_shows_its_sections_and_which_folders_exist(api, world):
     world.notebook()
     record = api.get("/record/harbour").json()
@@ -64,18 +71,21 @@ def test_a_ruling_can_be_one_clients_and_a_clients_card_saves_its_own(api, world
 
 @pytest.mark.parametrize("filled", [False, True])
 def test_no_reading_creates_or_changes_a_file(app, api, world, filled):
+    ids = {"record": "harbour"}
     if filled:
         world.notebook()
         world.rule(QUESTION, "CSV.")
         world.teach("never push to main")
         world.verify("tests", "make test", 0)
-        world.asking(QUESTION, tenant="orkney")
+        ids["cards"] = world.asking(QUESTION, tenant="orkney")
     from hermes_cli.config import load_config_readonly
 
     load_config_readonly()  # Hermes lays out its own home on first use.
+    if filled:  # Rules written without the host, as by an earlier version, are tied to their profile once.
+        api.get("/rules")
     before = world.files()
     routes = [path for path, methods in app.openapi()["paths"].items() if "get" in methods]
     for route in routes:
-        path = route.format(board="default", id="harbour" if "record" in route else "P-1")
+        path = route.format(board="default", id=ids.get(route.split("/")[-2], "P-1"))
         assert api.get(path, params={"id": "s1"}).status_code in ((200,) if filled else (200, 400, 404)), path
     assert world.files() == before

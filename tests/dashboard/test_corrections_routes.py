@@ -35,6 +35,14 @@ def test_a_rule_is_switched_in_the_profile_shown_and_only_by_a_person(api, world
     assert enabled() == [True, False]
 
 
+def test_a_rule_is_taught_to_one_profile_or_to_all(api, world):
+    assert "does not reach ops" in api.post("/rules", json={"text": "never edit .env"}).json()["message"]
+    api.post("/rules", json={"text": "never push to main", "all_profiles": True})
+    rows = api.get("/rules?profile=ops").json()["rows"]
+    assert [(row["text"], row["all_profiles"]) for row in rows] == [("never push to main", True)]
+    assert api.post("/rules", json={"text": " "}).status_code == 400
+
+
 def test_unpassed_tasks_come_first_and_show_no_secret(api, world):
     world.verify("deploy", f"TOKEN={SECRET} make deploy", 2, f"refused {SECRET}")
     world.verify("tests", "make test", 0)

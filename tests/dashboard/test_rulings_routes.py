@@ -120,6 +120,68 @@ def test_replacing_links_the_two_keeps_the_wordings_and_happens_once(api, world)
     assert [ruling.also for ruling in rulings.active] == [("Which file type do we export?",)]
 
 
+def test_a_search_for_an_id_puts_that_ruling_first(api, world):
+    for number in range(11):
+        world.rule(f"Which colour for shelf {number}?", "Green.")
+    assert ids(api, q="p-1") == ["P-1", "P-11", "P-10"]
+
+
+def test_saving_twice_makes_one_ruling(api, world):
+    draft = {"question": QUESTION, "ruling": "CSV.", "expires": "30d"}
+    assert [api.post(RULINGS, json=draft).json()["id"] for _ in range(2)] == ["P-1", "P-1"]
+    assert world.active() == [("P-1", "CSV.")]
+
+
+def test_a_replacement_names_the_old_ruling_and_a_comma_loses_no_wording(api, world):
+    world.rule("For exports: CSV or Parquet?", "CSV.", also=["Which file type do we export?"])
+    api.post(
+        RULINGS, json={"question": "For exports, CSV or Parquet?", "ruling": "CSV.", "replaces": ["P-1"]}
+    )
+    [row] = api.get(RULINGS).json()["rows"]
+    assert (row["replaces"], row["wording_count"]) == (["P-1"], 1)
+
+
+def test_a_ruling_is_amended_restored_and_erased(api, world):
+    def change(action, **body):
+        assert api.post(f"{RULINGS}/P-1/{action}", json=body).json()["message"]
+        return api.get(RULINGS, params={"status": "all"}).json()["rows"][0]
+
+    world.rule(QUESTION, "Parquet.", also=["Which file type do we export?"])
+    [wording] = api.get(f"{RULINGS}/P-1").json()["wordings"]
+    assert change("forget", wording=wording["text"])["wording_count"] == 0
+    assert change("advice", advice_only=True)["advice_only"]
+    assert change("retire", reason="a slip")["retirement"]
+    assert not change("restore")["retirement"]
+    assert change("erase")["erased"]
+    assert "Parquet" not in api.get(RULINGS, params={"status": "all"}).text
+
+
+def test_a_ruling_for_all_boards_is_added_moved_there_and_replaced_there(api, world):
+    world.kanban("list_tasks", board="shop")
+    world.rule("Tea or coffee?", "Tea.")
+    api.post(f"{RULINGS}/P-1/share")
+    api.post(RULINGS, json={"question": QUESTION, "ruling": "CSV.", "all_boards": True})
+    api.post(RULINGS, json={"question": QUESTION, "ruling": "Parquet.", "replaces": ["P-100002"]})
+    rows = api.get("/boards/shop/rulings").json()["rows"]
+    assert [(row["ruling"], row["all_boards"]) for row in rows] == [("Parquet.", True), ("Tea.", True)]
+    assert api.get("/status").json()["boards"] == ["default", "shop"]
+
+
+def test_a_card_is_shown_with_its_body_and_latest_comments(api, world):
+    id = world.asking(QUESTION, body="Export the orders.")
+    for number in range(7):
+        world.kanban("add_comment", id, "ana", f"Note {number}")
+    card = api.get(f"/boards/default/cards/{id}").json()
+    assert (card["body"], card["comment_count"]) == ("Export the orders.", 7)
+    assert [comment["text"] for comment in card["comments"]] == [f"Note {number}" for number in range(2, 7)]
+
+
+def test_the_page_is_told_which_profiles_lack_the_plugin(api, world):
+    (world.root / "plugins/upheld").mkdir(parents=True)
+    (world.root / "plugins/upheld/plugin.yaml").touch()
+    assert api.get("/status").json()["without_plugin"] == ["ops"]
+
+
 def test_each_profile_sees_its_own_settings_and_rulings(api, world):
     world.configure("ops", rulings={"scope": "profile"}, claims=False)
     world.rule("Tea or coffee?", "Tea.")
@@ -177,6 +239,12 @@ DRAFT = {"question": "Q?", "ruling": "A."}
         (f"{RULINGS}/P-9/retire", {"reason": "old"}, 404),
         (f"{RULINGS}/P-1/retire", {"reason": " "}, 400),
         (f"{RULINGS}/P-1/retire", {"reason": "old", "replaced_by": "P-1"}, 400),
+        (f"{RULINGS}/P-9/erase", {}, 404),
+        (f"{RULINGS}/P-1/restore", {}, 400),
+        (f"{RULINGS}/P-1/forget", {"wording": "never learned"}, 400),
+        (f"{RULINGS}/P-1/advice", {"advice_only": "yes"}, 422),
+        ("/boards/default/cards/t_gone", None, 404),
+        ("/boards/_all/rulings", DRAFT, 404),
         (f"{RULINGS}?profile=..", None, 404),
         (f"{RULINGS}?limit=0", None, 422),
         (f"{RULINGS}?status=odd", None, 422),

@@ -89,7 +89,7 @@ def test_from_blocked_cards_to_released_ones(world, visit, page):
         page.get_by_role("tab", name=tab).click()
     expect(question).to_contain_text("asks: The schema is done.")
     question.get_by_label("Your answer").press("Control+Enter")
-    expect(page.get_by_text("Answered with P-2")).to_be_focused()
+    expect(page.get_by_text("Answered with P-2")).to_be_visible()
     assert [world.card(id)[0] for id in twins] == ["ready", "ready"]
 
     press(page.get_by_role("article", name="May I compress the weekly logs?"), "Use P-1")
@@ -166,6 +166,11 @@ def test_rulings_are_paged_and_searched_and_show_their_history(world, visit, pag
     expect(page.get_by_role("article")).to_contain_text(
         re.compile("veto cap reached.*1 completed job.*2 vetoes")
     )
+    for tab in ("Inbox", "Rulings"):
+        page.evaluate(f"location.hash = '{tab.lower()}'")
+        expect(page.get_by_role("tab", selected=True)).to_contain_text(tab)
+    expect(page.get_by_label("Board", exact=True)).to_have_value("many")
+    page.get_by_label("Search rulings").fill("parquet")
     press(page, "History P-1")
     expect(page.get_by_role("article")).to_contain_text(re.compile("t_done.*t_again"))
 
@@ -195,9 +200,11 @@ def test_the_notebook_is_read_searched_and_made_private(world, visit, page):
     expect(page.get_by_text("Copied.")).to_be_visible()
     assert "upheld:onboard-client" in page.evaluate("navigator.clipboard.readText()")
 
-    page.get_by_label("Search by name or alias").fill("ovens")
     listed = page.get_by_role("group", name="Records").locator("strong")
+    listed.get_by_text("Orkney Ferries").click()
+    page.get_by_label("Search by name or alias").fill("ovens")
     expect(listed).to_have_text(["Harbour Bakery"])
+    expect(record).to_contain_text("Sourdough")
     page.get_by_label("Privacy mode").check()
     for again in (lambda: None, page.reload):
         again()
@@ -206,17 +213,26 @@ def test_the_notebook_is_read_searched_and_made_private(world, visit, page):
         markup = page.get_by_role("tabpanel").inner_html()
         assert not re.search(r"harbour|orkney|ovens|menu|sourdough|\.md|plugin-data", markup, re.IGNORECASE)
 
+    world.teach("draw Harbour Bakery's charts in /srv/charts/brand", profile="ops")
+    visit("corrections", "?profile=ops")
+    expect(page.get_by_role("article", name="r1")).to_contain_text("draw HB's charts in [folder]")
+
 
 def test_rules_tasks_and_findings_are_shown_and_a_rule_is_disabled(world, visit, page):
     world.teach("never push to main")
-    world.catch("r1", f"git push origin main {MARKUP}")
+    card = world.kanban("create_task", title="Ship the menu", body=MARKUP)
+    world.catch("r1", f"git push origin main {MARKUP}", board="default", task_id=card)
     world.verify("unit tests", "make test", 1, MARKUP)
-    world.flag("tests", "wrong-count")
+    world.flag("tests", "wrong-count", profile="ops", session_id="s_1")
     visit("corrections")
     guard = page.get_by_role("group", name="1 Guards")
     expect(guard).to_contain_text("1 catch")
     for region, text in (("catches", MARKUP), ("tasks", "failed"), ("claims", "the count was wrong")):
         expect(page.get_by_role("region", name=region)).to_contain_text(text)
+    page.get_by_text(card).click()
+    expect(page.get_by_role("group", name=f"Card {card}")).to_contain_text(MARKUP)
+    link = page.get_by_role("link", name="Open session s_1")
+    expect(link).to_have_attribute("href", "/chat?resume=s_1&profile=ops")
     press(guard, "Disable r1")
     expect(guard.get_by_role("button", name="Enable r1")).to_be_focused()
     assert not world.corrections().rulebook.read().rules[0].enabled

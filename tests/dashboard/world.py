@@ -8,7 +8,7 @@ from pathlib import Path
 import yaml
 
 from upheld.claims.claim import Claim, Flag
-from upheld.claims.log import FlagLog
+from upheld.claims.log import FlagLog, Origin
 from upheld.clients.sessions import Sessions
 from upheld.corrections.learning import from_sentence
 from upheld.corrections.store import Store
@@ -87,15 +87,15 @@ class World:
     def teach(self, *sentences, profile="default"):
         self.corrections(profile).learn(rule for text in sentences for rule in from_sentence(text)[0])
 
-    def catch(self, rule_id, command):
-        self.corrections().ledger.record("block", rule=rule_id, tool="terminal", evidence=command)
+    def catch(self, rule_id, command, **origin):
+        self.corrections().ledger.record("block", rule=rule_id, tool="terminal", evidence=command, **origin)
 
     def verify(self, name, verifier, exit_code, output=""):
         tasks = self.corrections().tasks
         tasks.finish(tasks.begin(tasks.create(Task("", name, verifier))), exit_code, output)
 
-    def flag(self, kind, label):
-        FlagLog(self.store).add([Flag(Claim(kind, "It works."), label)], "reply")
+    def flag(self, kind, label, **origin):
+        FlagLog(self.store).add([Flag(Claim(kind, "It works."), label)], "reply", Origin(**origin))
 
     def record(self, file, body="", **properties):
         path = self.store / "clients" / "library" / file

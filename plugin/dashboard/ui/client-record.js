@@ -69,7 +69,7 @@ function Folders({ locations }) {
     h(
       Row,
       { key },
-      !isPrivate && h(Code, null, printable(location)),
+      !isPrivate && h(Code, null, location),
       h(kit.Badge, { tone: FOLDER_TONES[state] }, state === "reference" ? state : `folder ${state}`),
     ),
   );

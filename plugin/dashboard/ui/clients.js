@@ -1,14 +1,14 @@
 // The client notebook, read only. In privacy mode, only initials and states are drawn.
 
 import { ClientRecord } from "./client-record.js";
-import { Pager, Search, Tick } from "./controls.js";
+import { Pager, Search } from "./controls.js";
 import { useOffset, useReading, useSettled } from "./data.js";
 import { React, h, kit } from "./kit.js";
-import { Code, Column, Columns, Facts, Faint, Panel, Row, Spacer, Stack, hairline } from "./layout.js";
-import { setPrivacy, useDiscreetReading, useNaming, usePrivacy } from "./privacy.js";
+import { Code, Column, Columns, Facts, Faint, Panel, Row, Stack, hairline } from "./layout.js";
+import { useDiscreetReading, useNaming, usePrivacy } from "./privacy.js";
 import { Prompts, libraryPrompts } from "./prompts.js";
 import { Empty, Loaded, Problem } from "./states.js";
-import { count, printable } from "./words.js";
+import { count } from "./words.js";
 
 export function Clients() {
   const isPrivate = usePrivacy();
@@ -17,29 +17,25 @@ export function Clients() {
   const q = isPrivate ? "" : settled;
   const [offset, setOffset] = useOffset(q);
   const reading = useDiscreetReading("/overview", { q, offset });
-  function changePrivacy(value) {
-    setTyped("");
-    setPrivacy(value);
-  }
   return h(
     Stack,
     null,
-    h(
-      Row,
-      { style: { minHeight: 36 } },
-      isPrivate ? h(Spacer) : h(Search, { label: "Search by name or alias", value: typed, set: setTyped }),
-      h(Tick, { label: "Privacy mode", value: isPrivate, set: changePrivacy }),
-    ),
+    !isPrivate && h(Row, null, h(Search, { label: "Search by name or alias", value: typed, set: setTyped })),
     h(Loaded, { reading, what: "the notebook" }, (library) =>
-      h(Library, { library, searching: Boolean(q), setOffset }),
+      // The key drops the record that was opened, which a new list may not hold.
+      h(Library, { key: library.query, library, setOffset }),
     ),
   );
 }
 
-function Library({ library, searching, setOffset }) {
+function Library({ library, setOffset }) {
   const isPrivate = usePrivacy();
   const [chosen, setChosen] = React.useState(null);
-  const { state, labels, rows = [] } = library;
+  const record = React.useRef(null);
+  const { state, labels, query, offset, rows = [], broken = [] } = library;
+  React.useEffect(() => setChosen(null), [offset]);
+  // On a narrow page the record is below the list.
+  React.useEffect(() => void (chosen && record.current?.scrollIntoView({ block: "nearest" })), [chosen]);
   if (state === "unreadable") {
     return h(
       Problem,
@@ -53,22 +49,42 @@ function Library({ library, searching, setOffset }) {
     Stack,
     null,
     h(Prompts, { prompts: libraryPrompts(labels) }),
+    broken.map(({ path, name, reason }) =>
+      h(Problem, { key: path }, `${name} is in the notebook, but ${path} cannot be read: ${reason}`),
+    ),
     rows.length
       ? h(
           Columns,
           null,
           h(
             Column,
-            { share: 1, role: "group", "aria-label": "Records", style: { gap: 4 } },
-            rows.map((row) =>
-              h(Listed, { key: row.id, row, labels, current: row.id === id, choose: setChosen }),
+            { share: 1 },
+            h(
+              Stack,
+              {
+                role: "group",
+                "aria-label": "Records",
+                style: { gap: 4, maxHeight: "55vh", overflowY: "auto" },
+              },
+              rows.map((row) =>
+                h(Listed, { key: row.id, row, labels, current: row.id === id, choose: setChosen }),
+              ),
             ),
             h(Pager, { page: library, set: setOffset, of: "records" }),
           ),
-          h(Column, { share: 12 }, h(ClientRecord, { key: id, id, labels, choose: setChosen })),
+          h(
+            Column,
+            { share: 12 },
+            h(
+              "div",
+              { ref: record, style: { minHeight: "min(30vh, 200px)" } },
+              h(ClientRecord, { key: id, id, labels, choose: setChosen }),
+            ),
+          ),
         )
-      : searching
-        ? h(Empty, { title: "Nothing goes by that name" }, "Try a shorter part of a name, an alias or an id.")
+      : query
+        ? !broken.length &&
+          h(Empty, { title: "Nothing goes by that name" }, "Try a shorter part of a name, an alias or an id.")
         : h(
             Empty,
             { title: `No ${noun}s yet` },
@@ -103,7 +119,7 @@ function Listed({ row, labels, current, choose }) {
 }
 
 const Fault = ({ path, line, children }) =>
-  h(Facts, null, h(Code, null, printable(line ? `${path}:${line}` : path)), children);
+  h(Facts, null, h(Code, null, line ? `${path}:${line}` : path), children);
 
 function Diagnostics({ library: { root, unlisted, unlisted_count } }) {
   const [checking, setChecking] = React.useState(false);
@@ -113,7 +129,7 @@ function Diagnostics({ library: { root, unlisted, unlisted_count } }) {
     h(
       Row,
       null,
-      h(Faint, null, "Library: ", h(Code, null, printable(root))),
+      h(Faint, null, "Library: ", h(Code, null, root)),
       h(
         kit.Button,
         { tone: "quiet", "aria-expanded": checking, onClick: () => setChecking(!checking) },

@@ -1,7 +1,7 @@
 // Fields, forms and paging. All are native elements, so the keyboard works as it does anywhere.
 
 import { React, h, kit } from "./kit.js";
-import { Faint, Row, Stack, hairline } from "./layout.js";
+import { Faint, Row, Stack, hairline, useShown } from "./layout.js";
 import { Problem } from "./states.js";
 import { number } from "./words.js";
 
@@ -45,27 +45,31 @@ export const Search = ({ label, value, set }) =>
   });
 
 /** `options` are pairs of a value and its name. */
-export const Choice = ({ label, value, set, options }) =>
-  h(
+export function Choice({ label, value, set, options }) {
+  const shown = useShown();
+  return h(
     "select",
     { "aria-label": label, ...changing(value, set), style: { ...box(), maxWidth: "100%" } },
     // The open list is drawn by the system, whose background the page's colour may not suit.
     options.map(([key, name]) =>
-      h("option", { key, value: key, style: { color: "CanvasText", background: "Canvas" } }, name),
+      h("option", { key, value: key, style: { color: "CanvasText", background: "Canvas" } }, shown(name)),
     ),
   );
+}
 
-export const Tick = ({ label, value, set }) =>
+/** An `unlabelled` one stands beside what it is about, and only a screen reader needs its label. */
+export const Tick = ({ label, value, set, unlabelled }) =>
   h(
     "label",
-    { style: { display: "flex", alignItems: "center", gap: 6 } },
+    { style: { display: "flex", alignItems: "center", gap: 6, minWidth: 20 } },
     h("input", {
       type: "checkbox",
+      "aria-label": unlabelled && label,
       checked: value,
       onChange: (event) => set(event.target.checked),
-      style: { accentColor: kit.colours.accent },
+      style: { accentColor: kit.colours.accent, flex: "none" },
     }),
-    h(Faint, null, label),
+    unlabelled ? h("span", null, "\u00a0") : h(Faint, null, label),
   );
 
 /** Enter in a line, or Ctrl+Enter in a longer text, submits. Escape cancels. */
@@ -96,10 +100,11 @@ export function Confirmation({
   const element = React.useRef(null);
   // The box, not its button: a held Enter key must not confirm what has not been read.
   React.useEffect(() => void (autoFocus && element.current.focus()), [autoFocus]);
+  const asked = useShown()(question);
   return h(
     Form,
-    { label: question, submit: confirm, cancel },
-    h("div", { ref: element, tabIndex: -1, style: { fontWeight: 600, outline: "none" } }, question),
+    { label: asked, submit: confirm, cancel },
+    h("div", { ref: element, tabIndex: -1, style: { fontWeight: 600, outline: "none" } }, asked),
     children,
     h(Problem, null, sender.error),
     h(

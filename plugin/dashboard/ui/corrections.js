@@ -1,13 +1,27 @@
 // Rules by rung and verified tasks, beside what has lately been caught.
 
-import { Pager } from "./controls.js";
+import { Field, Form, Pager, Tick } from "./controls.js";
 import { useOffset, useReading, useSender, useSession } from "./data.js";
 import { Catches, Flags } from "./findings.js";
-import { h, kit } from "./kit.js";
-import { Age, Code, Column, Columns, Facts, Faint, Panel, Row, Section, Stack, Text } from "./layout.js";
-import { ClientBadge } from "./privacy.js";
+import { React, h, kit } from "./kit.js";
+import {
+  Age,
+  Code,
+  Column,
+  Columns,
+  Disclosure,
+  Facts,
+  Faint,
+  Panel,
+  Row,
+  Section,
+  Stack,
+  Tag,
+  Text,
+} from "./layout.js";
+import { ClientBadge, usePrivacy } from "./privacy.js";
 import { Empty, Loaded, Problem, Problems } from "./states.js";
-import { count, number, printable } from "./words.js";
+import { count, number } from "./words.js";
 
 const RUNGS = {
   guard: ["1 Guards", "block the call"],
@@ -23,12 +37,47 @@ export function Corrections() {
   return h(
     Columns,
     null,
-    column(4, h(Section, { title: "Rules" }, h(Rules)), h(Section, { title: "Verified tasks" }, h(Tasks))),
+    column(
+      4,
+      h(Section, { title: "Rules" }, h(Teach), h(Rules)),
+      h(Section, { title: "Verified tasks" }, h(Tasks)),
+    ),
     column(
       1,
       h(Section, { title: "Recent catches" }, h(Catches)),
       h(Section, { title: "Recent claims" }, h(Flags)),
     ),
+  );
+}
+
+function Teach() {
+  const sender = useSender();
+  const [text, setText] = React.useState("");
+  const [everywhere, setEverywhere] = React.useState(false);
+  const ready = text.trim() && !sender.busy;
+  async function teach() {
+    if (ready && (await sender.change("/rules", { text, all_profiles: everywhere }))) setText("");
+  }
+  return h(
+    Form,
+    { label: "Teach a rule", submit: teach },
+    h(
+      Row,
+      { style: { alignItems: "flex-end" } },
+      h(Field, {
+        label: "Teach a rule",
+        placeholder: "never push straight to main",
+        value: text,
+        set: setText,
+      }),
+      h(
+        Row,
+        { style: { minHeight: 35 } },
+        h(Tick, { label: "In all profiles", value: everywhere, set: setEverywhere }),
+        h(kit.Button, { tone: "main", disabled: !ready, onClick: teach }, "Teach"),
+      ),
+    ),
+    h(Problem, null, sender.error),
   );
 }
 
@@ -45,8 +94,7 @@ function Rules() {
           null,
           "Observe mode is on: catches are logged, and nothing is stopped. Type /trust enforce in a chat to end it.",
         ),
-      !book.total &&
-        h(Empty, { title: "No rules yet" }, "In a chat, try: /teach never push straight to main"),
+      !book.total && h(Empty, { title: "No rules yet" }, "Teach one above, or with /teach in a chat."),
       Object.entries(RUNGS).map(([rung, [name, effect]]) => {
         const rules = book.rows.filter((rule) => rule.rung === rung);
         return (
@@ -73,6 +121,7 @@ function Rules() {
 function Rule({ rule }) {
   const { refresh } = useSession();
   const sender = useSender();
+  const isPrivate = usePrivacy();
   const verb = rule.enabled ? "Disable" : "Enable";
   async function toggle() {
     if (await sender.send(`/rules/${encodeURIComponent(rule.id)}`, { enabled: !rule.enabled })) refresh();
@@ -83,12 +132,13 @@ function Rule({ rule }) {
     h(
       Row,
       null,
-      h(Code, null, printable(rule.id)),
+      h(Code, null, rule.id),
       h(
         Text,
         { style: { flex: "1 1 160px", color: rule.enabled ? "inherit" : kit.colours.faint } },
         rule.text,
       ),
+      rule.all_profiles && h(Tag, null, "all profiles"),
       h(ClientBadge, { client: rule.client }),
       !rule.enabled && h(kit.Badge, { tone: "warn" }, "disabled"),
       h(kit.Button, { tone: "quiet", "aria-label": `${verb} ${rule.id}`, onClick: toggle }, verb),
@@ -99,7 +149,7 @@ function Rule({ rule }) {
       rule.rung !== "reminder" && count(rule.catches, "catch", "catches"),
       rule.covers && `covers ${rule.covers}`,
       rule.fix && `instead: ${rule.fix}`,
-      rule.project && `only in ${rule.project}`,
+      rule.project && `only in ${isPrivate ? "one project" : rule.project}`,
       SOURCES[rule.source] ?? rule.source,
     ),
     h(Problem, null, sender.error),
@@ -124,31 +174,33 @@ function Tasks() {
   );
 }
 
-const Task = ({ task }) =>
-  h(
+function Task({ task }) {
+  const isPrivate = usePrivacy();
+  return h(
     Panel,
     { "aria-label": task.id, style: { gap: 2, padding: "8px 14px" } },
     h(
       Row,
       null,
-      h(Code, null, printable(task.id)),
+      h(Code, null, task.id),
       h(Text, { style: { flex: "1 1 160px" } }, task.name),
-      h(kit.Badge, { tone: TASK_TONES[task.status] ?? "plain" }, printable(task.status)),
+      h(Tag, { tone: TASK_TONES[task.status] }, task.status),
     ),
     h(
       Facts,
       null,
-      h(Code, null, printable(task.verifier)),
-      task.folder && `in ${task.folder}`,
+      h(Code, null, task.verifier),
+      task.folder && !isPrivate && `in ${task.folder}`,
       count(task.attempts, "run"),
       task.last_run && h("span", null, "last ", h(Age, { at: task.last_run })),
       task.last_exit !== null && `exit ${task.last_exit}`,
     ),
     task.last_output &&
+      !isPrivate &&
       h(
-        "details",
-        null,
-        h("summary", { style: { cursor: "pointer" } }, h(Faint, null, "Last output")),
-        h(Code, { style: { whiteSpace: "pre-wrap" } }, printable(task.last_output)),
+        Disclosure,
+        { summary: "Last output" },
+        h(Code, { style: { whiteSpace: "pre-wrap" } }, task.last_output),
       ),
   );
+}

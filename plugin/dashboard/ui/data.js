@@ -8,6 +8,9 @@ const COUNTING_MS = 50;
 
 export const useSession = () => React.useContext(Session);
 
+/** A route under a board. Each part is escaped, since an id may come from a stored file. */
+export const onBoard = (...parts) => `/boards/${parts.map(encodeURIComponent).join("/")}`;
+
 export function withQuery(route, values) {
   const given = Object.entries(values).filter(([, value]) => value);
   return given.length ? `${route}${route.includes("?") ? "&" : "?"}${new URLSearchParams(given)}` : route;
@@ -72,9 +75,12 @@ export function useReading(route, query = {}, { poll = true } = {}) {
   return state.route === route ? state : {};
 }
 
-/** `send` resolves to the reply, or to null after setting `error`, which stays until the next attempt. */
-export function useSender() {
-  const { request } = useSession();
+/**
+ * `send` resolves to the reply, or to null after setting `error`, which stays until the next attempt.
+ * `change` sends too, and announces the reply's message. `onRefusal` hears of each error.
+ */
+export function useSender(onRefusal) {
+  const { request, announce } = useSession();
   const [state, setState] = React.useState({});
   const inFlight = React.useRef(false); // A double click comes before React has drawn `busy`.
   async function send(route, body) {
@@ -87,12 +93,43 @@ export function useSender() {
       return reply;
     } catch (error) {
       setState({ error: explain(error) });
+      onRefusal?.(explain(error));
       return null;
     } finally {
       inFlight.current = false;
     }
   }
-  return { ...state, send };
+  async function change(route, body = {}) {
+    const reply = await send(route, body);
+    if (reply) announce(reply.message);
+    return reply;
+  }
+  return { ...state, send, change };
+}
+
+/**
+ * The reply to a body that changes nothing, asked for when typing pauses. Without a body there is none.
+ * Until it is `fresh`, it is the reply to what was typed just before.
+ */
+export function usePreview(route, body) {
+  const { request, version } = useSession();
+  const [state, setState] = React.useState({});
+  const sent = body ? JSON.stringify(body) : null;
+  const settled = useSettled(sent);
+  React.useEffect(() => {
+    let wanted = true;
+    const update = (fields) => wanted && setState({ to: settled, ...fields });
+    if (!settled) update({});
+    else
+      inTime(request(route, JSON.parse(settled))).then(
+        (data) => update({ data }),
+        (error) => update({ error: explain(error) }),
+      );
+    return () => {
+      wanted = false;
+    };
+  }, [request, route, settled, version]);
+  return sent ? { data: state.data, error: state.error, fresh: state.to === sent } : {};
 }
 
 /** A value, once it has stopped changing. */

@@ -66,7 +66,7 @@ function desktopKit(ctx) {
 function ForProfile({ request, offline = null, children }) {
   const profile = sdk.useValue(sdk.host.state.profile);
   const gateway = sdk.useValue(sdk.host.state.gateway);
-  return gateway === "open" ? h(Connected, { key: profile, request }, children) : offline;
+  return gateway === "open" ? h(Connected, { key: profile, profile, request }, children) : offline;
 }
 
 function StatusButton({ onClick, title, children }) {

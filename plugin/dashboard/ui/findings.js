@@ -1,10 +1,11 @@
 // What rules have lately caught, and which claims the tool calls did not back.
 
 import { useReading } from "./data.js";
-import { h, kit } from "./kit.js";
-import { Age, Code, Facts, Faint, Row, Stack } from "./layout.js";
+import { h } from "./kit.js";
+import { Age, Code, Facts, Faint, Quote, Row, Stack, Tag, Words } from "./layout.js";
+import { Origin } from "./origin.js";
 import { Loaded } from "./states.js";
-import { number, printable } from "./words.js";
+import { number } from "./words.js";
 
 const CATCHES = {
   block: "blocked",
@@ -15,6 +16,7 @@ const CATCHES = {
 };
 const LABELS = {
   failed: "the run failed",
+  refused: "the call was refused",
   "wrong-count": "the count was wrong",
   "not-run": "nothing ran",
   unfinished: "the run had not finished",
@@ -24,21 +26,36 @@ const LABELS = {
   unrelated: "what ran was unrelated",
 };
 
-const item = (key, ...parts) =>
+export const Catch = ({ action, rule, tool, evidence, at }) =>
   h(
     Stack,
-    { key, style: { gap: 2, paddingLeft: 10, borderLeft: `2px solid ${kit.colours.line}` } },
-    ...parts,
+    { style: { gap: 2 } },
+    h(Code, null, evidence),
+    h(Facts, null, `${rule} ${CATCHES[action] ?? action} ${tool}`, at && h(Age, { at })),
+  );
+
+export const Flag = ({ claim, severity, label, surface, at }) =>
+  h(
+    Stack,
+    { style: { gap: 2 } },
+    h(
+      Row,
+      null,
+      severity === "high" ? h(Tag, { tone: "warn" }, "contradicted") : h(Tag, null, "unbacked"),
+      h(Words, null, `${claim}: ${LABELS[label] ?? label}`),
+    ),
+    h(Facts, null, `in a ${surface}`, at && h(Age, { at })),
   );
 
 export const Catches = () =>
   h(Loaded, { reading: useReading("/catches"), what: "the catches" }, ({ rows }) =>
     rows.length
-      ? rows.map(({ ts, type, rule, tool, evidence }, key) =>
-          item(
-            key,
-            h(Code, null, printable(evidence)),
-            h(Facts, null, `${rule} ${CATCHES[type] ?? type} ${tool}`, h(Age, { at: ts })),
+      ? rows.map((row, index) =>
+          h(
+            Quote,
+            { key: `${row.ts} ${rows.length - index}` },
+            h(Catch, { ...row, action: row.type, at: row.ts }),
+            h(Origin, row),
           ),
         )
       : h(Faint, null, "None yet. To see what a rule would catch, type /trust test in a chat."),
@@ -56,27 +73,19 @@ export const Flags = () =>
         `${number(totals.medium)} unbacked`,
         `mode: ${mode}`,
       ),
-      rows.map(({ at, kind, severity, label, surface }, key) =>
-        item(
-          key,
-          h(
-            Row,
-            null,
-            h(
-              kit.Badge,
-              { tone: severity === "high" ? "warn" : "plain" },
-              severity === "high" ? "contradicted" : "unbacked",
-            ),
-            printable(`${kind}: ${LABELS[label] ?? label}`),
-          ),
-          h(Facts, null, `in a ${surface}`, h(Age, { at })),
+      rows.map((row, index) =>
+        h(
+          Quote,
+          { key: `${row.at} ${rows.length - index}` },
+          h(Flag, { ...row, claim: row.kind }),
+          h(Origin, row),
         ),
       ),
       h(
         Faint,
         null,
         rows.length
-          ? "Across all profiles. The log keeps no text: the reply or the card has the claim itself."
+          ? "Across all profiles. The log keeps no text: the session or the card has the claim itself."
           : "Nothing to do. A claim that the agent's own tool calls do not back will appear here.",
       ),
     ),

@@ -21,6 +21,7 @@ import { ClientBadge } from "./privacy.js";
 import { Empty, Loaded, Problem, Problems } from "./states.js";
 import { count, shorten } from "./words.js";
 
+const unsent = new Map();
 const keyOf = (entry) => `${entry.board} ${entry.cards[0].task_id} ${entry.rev}`;
 
 export function Inbox() {
@@ -57,7 +58,7 @@ function outcome({ ruling, board, released, notes }) {
 }
 
 function Question({ entry }) {
-  const { announce, unsent } = useSession();
+  const { announce } = useSession();
   const sender = useSender();
   const [releaseAll, setReleaseAll] = React.useState(true);
   const [first] = entry.cards;
@@ -130,7 +131,6 @@ const Cards = ({ entry: { cards, card_count } }) =>
 
 function AnswerForm({ entry, answer, busy, children }) {
   // People look something up in another view halfway through an answer.
-  const { unsent } = useSession();
   const [text, showText] = React.useState(unsent.get(keyOf(entry)) ?? "");
   function setText(typed) {
     unsent.set(keyOf(entry), typed);

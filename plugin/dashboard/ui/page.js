@@ -1,16 +1,16 @@
 // The page: its tabs, and the message about the last change.
 
 import { Clients } from "./clients.js";
-import { Tabs } from "./controls.js";
+import { Tabs, Tick } from "./controls.js";
 import { Corrections } from "./corrections.js";
 import { useReading, useSession } from "./data.js";
 import { Inbox } from "./inbox.js";
 import { React, Session, h, kit } from "./kit.js";
-import { Faint, Row, Spacer, Stack, hairline } from "./layout.js";
-import { usePrivacy } from "./privacy.js";
+import { Faint, Row, Stack, Text, Words, hairline } from "./layout.js";
+import { Discreet, setPrivacy, usePrivacy } from "./privacy.js";
 import { Rulings } from "./rulings.js";
-import { Loaded, Problems } from "./states.js";
-import { number, printable } from "./words.js";
+import { Loaded, Problem, Problems } from "./states.js";
+import { number } from "./words.js";
 
 const VIEWS = [
   { key: "inbox", name: "Inbox", View: Inbox, jobs: ["rulings"] },
@@ -24,71 +24,90 @@ function RulingsOfBoard({ status }) {
 }
 
 /** Everything inside talks to one profile. Give it a new `key` for another, and nothing carries over. */
-export function Connected({ request, children }) {
+export function Connected({ profile, request, children }) {
   const [version, setVersion] = React.useState(0);
   const [notice, setNotice] = React.useState(null);
-  const [unsent] = React.useState(() => new Map());
   const refresh = React.useCallback(() => setVersion((old) => old + 1), []);
   React.useEffect(() => kit.onChange?.(refresh), [refresh]);
-  function announce(text) {
-    setNotice(text && { text });
+  // What was acted on is usually gone from its list, and the keyboard's place with it, so the notice takes it.
+  function announce(text, { focus = true } = {}) {
+    setNotice(text && { text, focus });
     refresh();
   }
-  return h(Session.Provider, { value: { request, version, refresh, notice, announce, unsent } }, children);
+  return h(Session.Provider, { value: { profile, request, version, refresh, notice, announce } }, children);
 }
 
 export function Page({ view, setView }) {
-  const { refresh } = useSession();
+  const { refresh, notice, announce } = useSession();
   const status = useReading("/status");
+  const isPrivate = usePrivacy();
   const id = React.useId();
   const { key, View, jobs } = VIEWS.find((each) => each.key === view) ?? VIEWS[0];
-  const { waiting, profile, warnings = {} } = status.data ?? {};
+  React.useEffect(() => void (notice && announce(null)), [key, isPrivate]);
+  const { waiting, profile, warnings = {}, without_plugin: lacking = [] } = status.data ?? {};
   const tabs = VIEWS.map((tab) =>
     tab.key === "inbox" && waiting ? { ...tab, name: `Inbox (${number(waiting)})` } : tab,
   );
+  const warned = [...new Set(jobs.flatMap((job) => warnings[job] ?? []))];
   return h(
     Stack,
     { style: { gap: 14, maxWidth: 1200, color: kit.colours.text, fontSize: 14, overflowWrap: "anywhere" } },
     h(
       Row,
-      { style: { borderBottom: hairline() } },
+      { style: { borderBottom: hairline(), rowGap: 0 } },
       h(Tabs, { id, tabs, current: key, set: setView }),
-      h(Spacer),
-      profile && h(Faint, null, `Profile: ${profile}`),
-      h(kit.Button, { tone: "quiet", onClick: refresh }, "Refresh"),
+      h(
+        Row,
+        { style: { marginLeft: "auto", gap: 12 } },
+        profile && !isPrivate && h(Faint, null, h(Words, null, `Profile: ${profile}`)),
+        h(Tick, { label: "Privacy mode", value: isPrivate, set: setPrivacy }),
+        h(kit.Button, { tone: "quiet", onClick: refresh }, "Refresh"),
+      ),
     ),
-    h(Notice, { view: key }),
-    h(Problems, { messages: [...new Set(jobs.flatMap((job) => warnings[job] ?? []))] }),
-    h("div", { id, role: "tabpanel", "aria-labelledby": `${id}-${key}` }, h(View, { status })),
+    h(
+      Discreet,
+      null,
+      h(Problems, { messages: warned }),
+      lacking.includes(profile) && h(Problem, { role: "note" }, withoutPlugin([profile])),
+      h("div", { id, role: "tabpanel", "aria-labelledby": `${id}-${key}` }, h(View, { status })),
+      lacking.length > 0 &&
+        !lacking.includes(profile) &&
+        h(Faint, null, h(Words, null, withoutPlugin(lacking))),
+      h(Notice),
+    ),
   );
 }
 
-function Notice({ view }) {
+const withoutPlugin = (profiles) =>
+  `Upheld does not run in profile${profiles.length > 1 ? "s" : ""} ${profiles.join(", ")}, so no ruling or rule holds there. To add it, run: upheld install`;
+
+/** It stays in sight at the foot of the window, so that a long list keeps its place. */
+function Notice() {
   const { notice, announce } = useSession();
   const element = React.useRef(null);
-  const isPrivate = usePrivacy();
-  // What was acted on is usually gone from the list, and the keyboard's place with it.
-  React.useEffect(() => element.current?.focus(), [notice]);
-  React.useEffect(() => void (notice && announce(null)), [view, isPrivate]);
-  if (!notice) return null;
+  React.useEffect(() => void (notice?.focus && element.current.focus({ preventScroll: true })), [notice]);
   const style = {
-    padding: "6px 10px",
-    borderLeft: `3px solid ${kit.colours.accent}`,
+    position: "sticky",
+    bottom: 8,
+    maxHeight: "40vh",
+    overflowY: "auto",
+    padding: "8px 12px",
+    border: `1px solid ${kit.colours.accent}`,
+    borderRadius: kit.colours.radius,
     background: kit.colours.surface,
+    backdropFilter: "blur(24px)", // A theme's surface may be translucent.
+    outline: "none",
   };
+  // A screen reader announces only a change inside a region that was already there.
   return h(
-    Row,
-    { style },
-    h(
-      "div",
-      {
-        ref: element,
-        role: "status",
-        tabIndex: -1,
-        style: { flex: 1, whiteSpace: "pre-wrap", outline: "none" },
-      },
-      printable(notice.text),
-    ),
-    h(kit.Button, { tone: "quiet", onClick: () => announce(null) }, "Dismiss"),
+    "div",
+    { ref: element, role: "status", "aria-label": "Last change", tabIndex: -1, style: notice && style },
+    notice &&
+      h(
+        Row,
+        null,
+        h(Text, { whole: true, style: { flex: "1 1 240px" } }, notice.text),
+        h(kit.Button, { tone: "quiet", onClick: () => announce(null) }, "Dismiss"),
+      ),
   );
 }

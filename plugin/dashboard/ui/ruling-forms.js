@@ -1,72 +1,40 @@
 // Adding, replacing and retiring a ruling. Each is confirmed, on the board that it was begun on.
 
 import { Confirmation, Field, Form, Tick } from "./controls.js";
-import { useSender, useSession } from "./data.js";
+import { onBoard, useSender } from "./data.js";
 import { React, h, kit } from "./kit.js";
-import { Faint, Row, Text } from "./layout.js";
+import { Facts, Faint, FaintText, Row, Text } from "./layout.js";
 import { usePrivacy } from "./privacy.js";
 import { Problem } from "./states.js";
-import { count, printable, shorten } from "./words.js";
+import { count, localTime, shorten } from "./words.js";
+
+const where = (board, ruling) => (ruling.all_boards ? "on all boards" : `on board ${board}`);
 
 /** A new ruling, or with `old` its replacement. */
 export function RulingForm({ board, old, close }) {
-  const { announce } = useSession();
   const sender = useSender();
   const isPrivate = usePrivacy();
+  const oldExpiry = old?.expires_at ? localTime(old.expires_at) : "";
   const [typed, setTyped] = React.useState({
     question: old?.question ?? "",
     ruling: old?.ruling ?? "",
     keys: old?.keys.join(", ") ?? "",
-    expires: old?.expires_at ?? "",
+    expires: oldExpiry,
     client: old?.client ?? "",
+    all_boards: old?.all_boards ?? false,
   });
-  const [twins, setTwins] = React.useState(null); // A list once the draft is up for confirmation.
-  const [retireTwins, setRetireTwins] = React.useState(true);
+  const [reviewed, setReviewed] = React.useState(null);
   const field = (name) => ({ value: typed[name], set: (value) => setTyped({ ...typed, [name]: value }) });
   const draft = {
     ...typed,
-    expires: typed.expires.trim() || null,
+    expires: (typed.expires === oldExpiry ? old?.expires_at : typed.expires.trim()) || null,
     client: typed.client.trim() || null,
     replaces: old ? [old.id] : [],
   };
   const ready = typed.question.trim() && typed.ruling.trim() && !sender.busy;
 
-  async function review() {
-    const reply = ready && (await sender.send(`/boards/${board}/drafts`, draft));
-    if (reply) setTwins(reply.twins);
-  }
-  async function save() {
-    const replaces = [...draft.replaces, ...(retireTwins ? twins.map((twin) => twin.id) : [])];
-    const reply = await sender.send(`/boards/${board}/rulings`, { ...draft, replaces });
-    if (!reply) return;
-    close();
-    announce(reply.message);
-  }
-
-  if (twins) {
-    return h(
-      Confirmation,
-      {
-        question: old ? `Replace ${old.id} on board ${board}?` : `Save this ruling on board ${board}?`,
-        action: old ? `Replace ${old.id}` : "Save ruling",
-        sender,
-        confirm: save,
-        cancel: () => setTwins(null),
-        autoFocus: true,
-      },
-      h(Text, { style: { color: kit.colours.faint } }, typed.question),
-      h(Text, null, typed.ruling),
-      twins.map(({ id, ruling }) =>
-        h(Faint, { key: id }, `${id} already answers this question: ${printable(shorten(ruling, 200))}`),
-      ),
-      twins.length > 0 &&
-        h(Tick, {
-          label: `Retire ${twins.map((twin) => twin.id).join(", ")}. While two answers differ, neither vetoes.`,
-          value: retireTwins,
-          set: setRetireTwins,
-        }),
-    );
-  }
+  const review = async () => ready && setReviewed(await sender.send(onBoard(board, "drafts"), draft));
+  if (reviewed) return h(ConfirmRuling, { board, draft, reviewed, close, back: () => setReviewed(null) });
   return h(
     Form,
     { label: old ? `Replace ${old.id}` : "New ruling", submit: review, cancel: close },
@@ -79,6 +47,7 @@ export function RulingForm({ board, old, close }) {
       h(Field, { label: "Expires", placeholder: "Never; or 30d, or 2027-01-31", ...field("expires") }),
       !isPrivate && h(Field, { label: "Client", placeholder: "Every client; or a name", ...field("client") }),
     ),
+    !old?.all_boards && h(Tick, { label: "Hold on all boards", ...field("all_boards") }),
     h(Problem, null, sender.error),
     h(
       Row,
@@ -89,22 +58,55 @@ export function RulingForm({ board, old, close }) {
   );
 }
 
-export function RetireForm({ board, ruling: { id, cited_count }, close }) {
-  const { announce } = useSession();
+function ConfirmRuling({ board, draft, reviewed, close, back }) {
+  const sender = useSender();
+  const [retireTwins, setRetireTwins] = React.useState(false);
+  const { twins, expires_at, client } = reviewed;
+  const [old] = draft.replaces;
+  const twinIds = twins.map((twin) => twin.id);
+  async function confirm() {
+    const replaces = [...draft.replaces, ...(retireTwins ? twinIds : [])];
+    if (await sender.change(onBoard(board, "rulings"), { ...draft, replaces })) close();
+  }
+  return h(
+    Confirmation,
+    {
+      question: old ? `Replace ${old} ${where(board, draft)}?` : `Save this ruling ${where(board, draft)}?`,
+      action: old ? `Replace ${old}` : "Save ruling",
+      sender,
+      confirm,
+      cancel: back,
+      autoFocus: true,
+    },
+    h(FaintText, null, draft.question),
+    h(Text, null, draft.ruling),
+    h(
+      Facts,
+      null,
+      expires_at ? `Expires ${localTime(expires_at)}` : "Never expires",
+      draft.keys.trim() ? `keys: ${draft.keys}` : "no keys",
+      client && `only for client ${client}`,
+    ),
+    twins.map(({ id, ruling }) =>
+      h(Facts, { key: id }, `${id} already answers this question: ${shorten(ruling, 200)}`),
+    ),
+    twins.length > 0 &&
+      h(Tick, { label: `Retire ${twinIds.join(", ")}`, value: retireTwins, set: setRetireTwins }),
+  );
+}
+
+export function RetireForm({ board, ruling, ruling: { id, cited_count }, close }) {
   const sender = useSender();
   const [reason, setReason] = React.useState("");
   const [replacement, setReplacement] = React.useState("");
   async function confirm() {
     const body = { reason, replaced_by: replacement.trim() || null };
-    const reply = await sender.send(`/boards/${board}/rulings/${id}/retire`, body);
-    if (!reply) return;
-    close();
-    announce(reply.message);
+    if (await sender.change(onBoard(board, "rulings", id, "retire"), body)) close();
   }
   return h(
     Confirmation,
     {
-      question: `Retire ${id} on board ${board}?`,
+      question: `Retire ${id} ${where(board, ruling)}?`,
       action: "Confirm retire",
       tone: "danger",
       sender,
@@ -114,7 +116,7 @@ export function RetireForm({ board, ruling: { id, cited_count }, close }) {
     h(
       Faint,
       null,
-      `This cannot be undone. ${count(cited_count, "completed job")} relied on it; no job is reopened.`,
+      `${count(cited_count, "completed job")} relied on it; no job is reopened. You can restore it later.`,
     ),
     h(
       Row,
@@ -126,6 +128,28 @@ export function RetireForm({ board, ruling: { id, cited_count }, close }) {
         value: replacement,
         set: setReplacement,
       }),
+    ),
+  );
+}
+
+export function EraseForm({ board, ruling, ruling: { id }, close }) {
+  const sender = useSender();
+  const confirm = async () => (await sender.change(onBoard(board, "rulings", id, "erase"))) && close();
+  return h(
+    Confirmation,
+    {
+      question: `Erase the text of ${id} ${where(board, ruling)}?`,
+      action: "Erase for good",
+      tone: "danger",
+      sender,
+      confirm,
+      cancel: close,
+      autoFocus: true,
+    },
+    h(
+      Faint,
+      null,
+      "This cannot be undone. Its question, answer and wordings go from Upheld's files, and it is retired.",
     ),
   );
 }

@@ -1,30 +1,17 @@
-// One board's rulings, with what each has done.
+// One board's rulings, searched and paged.
 
 import { Choice, Pager, Search, useOpenForm } from "./controls.js";
-import { useOffset, useReading, useSettled } from "./data.js";
+import { onBoard, useOffset, useReading, useSettled } from "./data.js";
+import { useKept } from "./kept.js";
 import { React, h, kit } from "./kit.js";
-import {
-  Age,
-  Code,
-  Column,
-  Columns,
-  Facts,
-  Faint,
-  Heading,
-  Panel,
-  Row,
-  Spacer,
-  Stack,
-  Text,
-  hairline,
-} from "./layout.js";
-import { ClientBadge } from "./privacy.js";
-import { RetireForm, RulingForm } from "./ruling-forms.js";
+import { Faint, Panel, Row, Stack, Words } from "./layout.js";
+import { Ruling } from "./ruling.js";
+import { RulingForm } from "./ruling-forms.js";
 import { Empty, Loaded } from "./states.js";
-import { count, localTime, number, printable } from "./words.js";
+import { number } from "./words.js";
 
 export function Rulings({ summary }) {
-  const [chosen, setChosen] = React.useState(null);
+  const [chosen, setChosen] = useKept("board", null);
   const board = summary.boards.includes(chosen) ? chosen : summary.board;
   const options = summary.boards.map((name) => [name, `Board: ${name}`]);
   return h(BoardRulings, {
@@ -38,7 +25,7 @@ function BoardRulings({ board, chooser }) {
   const [status, setStatus] = React.useState("active");
   const q = useSettled(typed.trim());
   const [offset, setOffset] = useOffset(`${board} ${status} ${q}`);
-  const reading = useReading(`/boards/${board}/rulings`, { q, status, offset });
+  const reading = useReading(onBoard(board, "rulings"), { q, status, offset });
   const form = useOpenForm();
   const counted = (name) => (reading.data ? ` (${number(reading.data[name])})` : "");
   const options = [
@@ -80,92 +67,6 @@ const NoRulings = ({ list }) =>
     ? h(Empty, { title: "No ruling matches" }, "Try fewer words, or show both active and retired rulings.")
     : h(
         Empty,
-        { title: `No rulings on board ${list.board} yet` },
+        { title: h(Words, null, `No rulings on board ${list.board} yet`) },
         "Answer a question in the inbox, or add a ruling here.",
       );
-
-function Ruling({ board, ruling }) {
-  const [showHistory, setShowHistory] = React.useState(false);
-  const form = useOpenForm();
-  const { id, retirement } = ruling;
-  const button = (name, props) =>
-    h(kit.Button, { tone: "quiet", "aria-label": `${name} ${id}`, ...props }, name);
-  const below = (part) => h("div", { style: { paddingTop: 10, borderTop: hairline() } }, part);
-  return h(
-    Panel,
-    { "aria-label": id, style: { gap: 4 } },
-    h(
-      Row,
-      null,
-      h(Code, { style: { fontWeight: 600 } }, id),
-      h(kit.Badge, { tone: retirement ? "plain" : "good" }, retirement ? "retired" : "active"),
-      h(ClientBadge, { client: ruling.client }),
-      ruling.cap_reached &&
-        h(
-          kit.Badge,
-          { tone: "warn", title: "A card used up its vetoes, so its next question went to a person." },
-          "veto cap reached",
-        ),
-      h(Spacer),
-      button("History", { "aria-expanded": showHistory, onClick: () => setShowHistory(!showHistory) }),
-      !retirement && button("Replace", { onClick: form.open("replace") }),
-      !retirement && button("Retire", { onClick: form.open("retire") }),
-    ),
-    h(Text, { style: { color: kit.colours.faint } }, ruling.question),
-    h(Text, { style: { fontWeight: 600 } }, ruling.ruling),
-    h(
-      Facts,
-      null,
-      `${count(ruling.cited_count, "completed job")} relied on it`,
-      count(ruling.veto_count, "veto", "vetoes"),
-      ruling.last_veto && h("span", null, "last veto ", h(Age, { at: ruling.last_veto })),
-      ruling.keys.length > 0 && `keys: ${ruling.keys.join(", ")}`,
-      !retirement && ruling.expires_at && `expires ${localTime(ruling.expires_at)}`,
-    ),
-    retirement &&
-      h(
-        Facts,
-        null,
-        h("span", null, "Retired ", h(Age, { at: retirement.created_at })),
-        retirement.reason,
-        retirement.replaced_by && `see ${retirement.replaced_by}`,
-      ),
-    showHistory && below(h(History, { board, ruling })),
-    form.name === "replace" && below(h(RulingForm, { board, old: ruling, close: form.close })),
-    form.name === "retire" && below(h(RetireForm, { board, ruling, close: form.close })),
-  );
-}
-
-function History({ board, ruling }) {
-  const [offset, setOffset] = useOffset();
-  const reading = useReading(`/boards/${board}/rulings/${ruling.id}`, { offset });
-  const column = (title, ...parts) => h(Column, { style: { gap: 4 } }, h(Heading, null, title), ...parts);
-  return h(Loaded, { reading, what: `the history of ${ruling.id}` }, ({ jobs, vetoes, veto_count, also }) =>
-    h(
-      Columns,
-      null,
-      column(
-        "Relied on by",
-        !jobs.total && h(Faint, null, "No completed card has cited it."),
-        h(
-          Row,
-          null,
-          jobs.rows.map((id) => h(Code, { key: id }, printable(id))),
-        ),
-        h(Pager, { page: jobs, set: setOffset, of: "cards" }),
-      ),
-      column(
-        veto_count > vetoes.length ? `Latest ${vetoes.length} of ${number(veto_count)} vetoes` : "Vetoes",
-        !veto_count && h(Faint, null, "It has vetoed no question."),
-        vetoes.map((veto, key) =>
-          h(Facts, { key }, h(Code, null, printable(veto.task_id)), localTime(veto.at)),
-        ),
-      ),
-      column(
-        "Origin",
-        h(Facts, null, `Saved by ${ruling.author}`, localTime(ruling.created_at), ruling.source_task),
-        also.map((wording, key) => h(Faint, { key }, h(Text, null, `Also asked as: ${wording}`))),
-      ),
-    ),
-  );
-}

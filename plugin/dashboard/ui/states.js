@@ -2,17 +2,17 @@
 
 import { useSession } from "./data.js";
 import { h, kit } from "./kit.js";
-import { Faint, Panel, Row, Stack } from "./layout.js";
-import { printable } from "./words.js";
+import { Faint, Panel, Row, Stack, Words } from "./layout.js";
 
-export function Problem({ children: message }) {
+/** With the role `note`, a lasting state, which a screen reader need not interrupt for. */
+export function Problem({ children: message, role = "alert" }) {
   if (!message) return null;
   const style = {
     padding: "4px 10px",
     borderLeft: `3px solid ${kit.colours.danger}`,
     whiteSpace: "pre-wrap",
   };
-  return h("div", { role: "alert", style }, printable(message));
+  return h("div", { role, style }, h(Words, null, message));
 }
 
 export const Problems = ({ messages }) => messages.map((message) => h(Problem, { key: message }, message));
@@ -40,6 +40,6 @@ export function Loaded({ reading: { data, error, slow }, what, children }) {
         h(kit.Button, { tone: "plain", onClick: refresh }, "Try again"),
       ),
     slow && h(Problem, null, `Hermes is slow to answer. Check that it is running, or wait.${outdated}`),
-    data ? children(data) : !error && h(Faint, { role: "status" }, `Reading ${what}…`),
+    data ? children(data) : !error && h(Faint, { role: "status" }, h(Words, null, `Reading ${what}…`)),
   );
 }

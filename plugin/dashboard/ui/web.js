@@ -16,6 +16,12 @@ const BADGES = { good: "success", warn: "warning", plain: "outline" };
 // The host's compressed face is too hard to read for a name, and its green too pale for a light theme.
 const BADGE_TYPE = { color: "inherit", fontFamily: "inherit", fontSize: 11, letterSpacing: "0.04em" };
 
+// A finger needs more room than the host gives a button.
+const TOUCH_STYLE = `@media (pointer: coarse), (max-width: 640px) {
+  .upheld :is(button, select, a, input:not([type=checkbox]), label:has(input)) { min-height: 44px; }
+  .upheld summary { padding-block: 12px; }
+}`;
+
 // Storage and the clipboard can be forbidden, and neither is worth a broken page.
 function attempt(action) {
   try {
@@ -44,6 +50,12 @@ install(React, {
   isHidden: () => document.hidden,
   recall: (name) => attempt(() => sessionStorage.getItem(`upheld.${name}`)) === "true",
   remember: (name, value) => attempt(() => sessionStorage.setItem(`upheld.${name}`, value)),
+  stash: {
+    get: (name) => attempt(() => JSON.parse(sessionStorage.getItem(`upheld.${name}`))),
+    set: (name, value) => attempt(() => sessionStorage.setItem(`upheld.${name}`, JSON.stringify(value))),
+  },
+  sessionAddress: (resume, profile) =>
+    withQuery(`${location.pathname.replace(/\/upheld\/?$/, "")}/chat`, { resume, profile }),
   draft: (text) =>
     navigator.clipboard?.writeText(text).then(
       () => "clipboard",
@@ -59,20 +71,37 @@ function requestAs(profile) {
     );
 }
 
-export default function WebPage() {
-  const [request, setRequest] = React.useState(null);
+/** The view that the address names, and a way to change both. */
+function useView() {
   const [view, setView] = React.useState(() => location.hash.slice(1));
-  // The dashboard mounts its pages anew when the profile changes, and names the profile only in the
-  // address, which it updates just after that.
   React.useEffect(() => {
-    const timer = setTimeout(() =>
-      setRequest(() => requestAs(new URLSearchParams(location.search).get("profile"))),
-    );
-    return () => clearTimeout(timer);
+    const follow = () => setView(location.hash.slice(1));
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
   }, []);
   function show(key) {
     history.replaceState(history.state, "", `#${key}`);
     setView(key);
   }
-  return request && h(Connected, { request }, h(Page, { view, setView: show }));
+  return [view, show];
+}
+
+export default function WebPage() {
+  const [connection, setConnection] = React.useState(null);
+  const [view, setView] = useView();
+  // The dashboard mounts its pages anew when the profile changes, and names the profile only in the
+  // address, which it updates just after that.
+  React.useEffect(() => {
+    const timer = setTimeout(() => {
+      const profile = new URLSearchParams(location.search).get("profile");
+      setConnection({ profile, request: requestAs(profile) });
+    });
+    return () => clearTimeout(timer);
+  }, []);
+  return h(
+    "div",
+    { className: "upheld" },
+    h("style", null, TOUCH_STYLE),
+    connection && h(Connected, connection, h(Page, { view, setView })),
+  );
 }

@@ -18,6 +18,14 @@ export function ago(time) {
 export const localTime = (time) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
+/** The start of a long text with its line breaks: at most `limit` characters and `lines` lines. */
+export function opening(text, limit, lines) {
+  const head = [...text.split("\n", lines).join("\n")].slice(0, limit).join("");
+  if (head.length === text.length) return text;
+  const space = head.search(/\s\S*$/);
+  return `${(space > limit / 2 ? head.slice(0, space) : head).trimEnd()}…`;
+}
+
 /** One line of at most `limit` characters, cut at a word. */
 export function shorten(text, limit) {
   const letters = [...text.trim().replace(/\s+/g, " ")];

@@ -3,6 +3,8 @@
 import threading
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
 
 from ...kanban import BOARD_NAME, board_exists
 from ...rulings import Board, Matcher
@@ -31,6 +33,15 @@ class Reading:
         """The inbox's entries, which depend on these rulings."""
         self._texts: list[tuple[str, str]] = []
         self._matcher: Matcher | None = None
+
+    @cached_property
+    def replaced(self) -> dict[str, list[str]]:
+        """For each replacement, the rulings that were retired in its favour."""
+        found: dict[str, list[str]] = {}
+        for id, retirement in self.rulings.retirements.items():
+            if replacement := retirement.get("replaced_by"):
+                found.setdefault(replacement, []).append(id)
+        return found
 
     def search(self, words: str) -> tuple[list[str], bool]:
         """The ids that hold every word, or else related ones and True. The command searches alike."""
@@ -73,6 +84,13 @@ def board_choices(viewer: Viewer) -> list[str]:
     folders = [*hermes.store().glob("boards/*"), *hermes.root().glob("kanban/boards/*")]
     named = (path.name for path in folders if _is_known(viewer, path.name))
     return sorted({"default", board_name(hermes.root()), *board_databases(hermes), *named})
+
+
+def database_of(viewer: Viewer, name: str) -> Path:
+    databases = board_databases(viewer.hermes)
+    if name not in databases:
+        raise NotFound(f"there is no board named {name!r}")
+    return databases[name]
 
 
 @contextmanager

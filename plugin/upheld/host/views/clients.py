@@ -6,6 +6,7 @@ from ...clients import views
 from ...clients.doctor import examine
 from ...clients.errors import NotebookError
 from ...clients.lookup import find
+from ...clients.secrets import withheld
 from ...clients.settings import Settings
 from ..clients.binding import session_binding
 from ..clients.place import locate, open_library
@@ -37,14 +38,34 @@ def overview(viewer: Viewer, words: str, page: Page) -> Json:
     else:
         sound = {each["path"]: each for each in (*whole["clients"], *whole["projects"])}
         rows = [sound[match.entry.path] for match in matches if match.entry.path in sound]
+    broken = [match.entry for match in matches or () if match.entry.problems][:_MAX_UNLISTED]
     projects = Counter(project["client"] for project in whole["projects"])
     return {
         "state": "ready",
+        "query": words,
+        "broken": [
+            {"path": entry.path, "name": entry.name or entry.id, "reason": entry.problems[0][2]}
+            for entry in broken
+        ],
         "root": whole["root"],
         "labels": _labels(settings),
         "unlisted": whole["unlisted"][:_MAX_UNLISTED],
         "unlisted_count": len(whole["unlisted"]),
         **page.of(rows, lambda row: {**row, "project_count": projects[row["id"]]}),
+    }
+
+
+def names(viewer: Viewer) -> Json:
+    """What privacy mode hides, wherever it occurs. A library that cannot be read names nothing."""
+    try:
+        entries = open_library(viewer.hermes).catalog().entries
+    except NotebookError:
+        return {"names": [], "folders": []}
+    return {
+        "names": sorted({name.value for entry in entries for name in entry.names}),
+        "folders": sorted(
+            {folder for entry in entries for folder in withheld(list(entry.locations)) if folder}
+        ),
     }
 
 

@@ -1,12 +1,13 @@
 """The profile's rules, their catches, and its verified tasks."""
 
 from ...corrections.ledger import CATCHES, snippet
-from ...corrections.overview import covered
+from ...corrections.overview import covered, taught
 from ...corrections.rule import Rule
+from ...corrections.rulebook import is_shared
 from ...corrections.settings import Settings
 from ...corrections.store import Store
 from ...corrections.tasks import Task
-from ..corrections import actions
+from ..corrections import actions, health, team
 from .errors import NotFound
 from .memory import stamp
 from .paging import Json, Page, cut
@@ -27,6 +28,13 @@ def rules(viewer: Viewer, page: Page) -> Json:
         "rungs": {rung: len(each) for rung, each in by_rung.items()},
         **page.of([rule for each in by_rung.values() for rule in each], _rule),
     }
+
+
+def teach(viewer: Viewer, text: str, all_profiles: bool) -> Json:
+    actions.require_person()
+    hermes, store = viewer.hermes, _store(viewer)
+    added, notes = actions.teach(hermes, store, text, all_profiles=all_profiles)
+    return {"message": taught(added, [*notes, *team.unreached(hermes, added)], health.mode(hermes, store))}
 
 
 def switch(viewer: Viewer, id: str, enabled: bool) -> Json:
@@ -50,8 +58,15 @@ def catches(viewer: Viewer) -> Json:
     latest = viewer.memory.recent(
         ("catches", store.folder), files, lambda: store.ledger.latest(_LATEST, CATCHES)
     )
-    fields = ("ts", "type", "rule", "tool", "evidence")
-    return {"rows": [{name: str(event.get(name, "")) for name in fields} for event in reversed(latest)]}
+    fields = ("ts", "type", "rule", "tool", "evidence", "profile", "board", "task_id")
+    rows = [
+        {
+            **{name: str(event.get(name) or "") for name in fields},
+            "session_id": str(event.get("session") or ""),
+        }
+        for event in reversed(latest)
+    ]
+    return {"rows": rows}
 
 
 def _store(viewer: Viewer) -> Store:
@@ -61,7 +76,11 @@ def _store(viewer: Viewer) -> Store:
 
 def _rule(rule: Rule) -> Json:
     fields = ("id", "text", "rung", "fix", "source", "enabled", "project", "client", "catches")
-    return {**{name: getattr(rule, name) for name in fields}, "covers": cut(covered(rule), 500)}
+    return {
+        **{name: getattr(rule, name) for name in fields},
+        "covers": cut(covered(rule), 500),
+        "all_profiles": is_shared(rule.id),
+    }
 
 
 def _task(task: Task) -> Json:

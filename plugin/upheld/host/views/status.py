@@ -5,6 +5,7 @@ from ...rulings import RulingError
 from ...rulings.overview import last_veto
 from ...storage import StoreError
 from ..hermes import PLUGIN, Hermes
+from ..profiles import profiles
 from ..rulings.boards import board_name
 from ..standing_down import notice
 from .boards import board_choices, opened
@@ -18,6 +19,7 @@ def summary(viewer: Viewer) -> Json:
     return {
         "profile": viewer.hermes.profile(),
         "warnings": {job: _warnings(viewer.hermes, job) for job in JOBS},
+        "without_plugin": [name for name, each in profiles(viewer.hermes).items() if not each.runs_plugin()],
         "board": board,
         "boards": board_choices(viewer),
         "waiting": len(waiting(viewer).groups),
