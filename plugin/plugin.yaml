@@ -101,7 +101,11 @@ config_schema:
   rulings.judge:
     type: bool
     default: true
-    description: Ask the worker's own model once about a question that the offline stage did not veto.
+    description: 'Let a model decide, in one call, whether a ruling settles a question. Off: only words are compared.'
+  rulings.judge_seconds:
+    type: int
+    default: 15
+    description: How long to wait for the judge before only words are compared.
   rulings.remind:
     type: bool
     default: true

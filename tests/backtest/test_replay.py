@@ -14,7 +14,7 @@ from upheld_harness.suites.backtest.replay import replay
 from upheld_harness.suites.backtest.synthetic import new_board
 
 FORMAT = "Should the order export be CSV or Parquet?"
-SWAPPED = "The query is ready. Should the order export be Parquet or CSV?"
+SWAPPED = "Question: should the order export be Parquet or CSV?"
 LOGS = "How many days should we keep the access logs?"
 DELETE = "May I delete the old thumbnails?"
 
@@ -80,11 +80,12 @@ def test_of_two_cards_that_waited_together_the_later_answer_stands(backtest, hom
     assert backtest(home).run.rows[-1]["applied"] == "Parquet"
 
 
-def test_grouping_in_a_second_process_changes_nothing(backtest, answered, monkeypatch):
-    board = answered(("a", FORMAT, "Parquet"), ("b", LOGS, "30"), ("c", SWAPPED, "CSV"))
-    alone = backtest(board).run.rows
-    monkeypatch.setattr("upheld_harness.suites.backtest.replay.MIN_PARALLEL_BLOCKS", 1)
-    assert backtest(board).run.rows == alone
+def test_an_answer_becomes_what_the_answer_command_would_save(backtest, answered):
+    options = "How should the shop sort its seeds?\nA) By sowing month\nB) By Latin name"
+    refund = "Order 1182 arrived wet. May I refund it?"
+    asks = [(options, "B"), (refund, "Yes"), (LOGS, "Not sure, I'll ask Imke")]
+    found = backtest(answered(*((f"t{n}", *ask) for n, ask in enumerate(asks * 2))))
+    assert [row["applied"] for row in found.run.rows[3:]] == ["By Latin name", None, None]
 
 
 def test_blocks_that_ask_nothing_are_counted_and_make_no_ruling(backtest, home):
@@ -126,7 +127,7 @@ def test_a_changed_answer_on_the_same_card_is_not_hidden_by_its_first_block(back
 
 
 def test_a_card_has_two_vetoes(backtest, answered):
-    asks = [(card, question, "Yes") for card in "ab" for question in (FORMAT, LOGS, DELETE)]
+    asks = [(card, question, "Yes, always") for card in "ab" for question in (FORMAT, LOGS, DELETE)]
     assert backtest(answered(*asks)).outcomes[3:] == [("b", "veto"), ("b", "veto"), ("b", "suggest")]
 
 

@@ -22,6 +22,7 @@ class StandIn:
         self.tools, self.skills, self.results = {}, {}, {}
         self.card = {"id": "t_1", "title": "Write the export", "body": "", "status": "running"}
         self.history, self.parents, self.blocks = "", {}, []
+        self.comments = []
         self._ids = count()
         if newer:
             self.get_config = lambda key, default=None: self.config.get(key, default)
@@ -65,6 +66,7 @@ class StandIn:
             return json.dumps({"task": {"status": self.parents[args["task_id"]]}})
         if name == "kanban_show":
             shown = {"task": self.card, "parents": list(self.parents), "worker_context": self.history}
+            shown["comments"] = self.comments
             if self.newer:
                 shown["unsatisfied_parents"] = [id for id, status in self.parents.items() if status != "done"]
             return json.dumps(shown)

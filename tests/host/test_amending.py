@@ -76,7 +76,7 @@ def test_an_expired_ruling_comes_back_without_its_expiry(board, run):
 
 def test_erasing_leaves_the_text_in_no_file_and_every_log_sound(board, run, host):
     question, secret = "What is the café's password?", 'It is "hunter-Ω-2".'
-    id = host.rule(question, secret, "--also", "Login for the café?")
+    id = board.log.add(question, secret, ANA, also=["Login for the café?"])  # `add` itself would refuse it.
     board.vetoes.add(Veto("t_1", f"{question} I saw: {secret}", None, id, "2026-01-01T00:00:00Z"))
     board.vetoes.add(Veto("t_2", QUESTION, None, "P-1", "2026-01-01T00:00:00Z"))
     backup = board.log.repair(2, ANA).backup

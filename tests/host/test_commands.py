@@ -91,9 +91,9 @@ def test_test_explains_and_search_finds(host):
     host.rule("Who signs leases?", "Kim.")
     tried = host.precedent("test", "Can I restart the café's till on production?", "--json").json()
     assert (tried["outcome"], tried["candidates"][0]["id"]) == ("suggest", "P-1")
-    assert "another environment" in host.slash("/rulings test Can I restart the café's till on production?")
+    assert 'adds "production"' in host.slash("/rulings test Can I restart the café's till on production?")
     assert host.precedent("search", "CAFE").out.startswith("P-1: ")
-    assert host.slash("/rulings search reboot till").startswith("P-1: ")
+    assert host.slash("/rulings search reboot café").startswith("P-1: ")
 
 
 def test_stored_text_stays_text(host):

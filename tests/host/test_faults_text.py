@@ -77,7 +77,7 @@ def test_in_a_footer_a_card_and_the_note_about_a_claim(poisoned):
     footer = day.reply(poisoned, f"Done. {day.FALSE_CLAIM}")
     assert all(part in footer for part in ("Rule r1 blocked", "NOT VERIFIED", "Contradicted"))
     with day.working_on(poisoned, "t_1"):
-        poisoned.call("kanban_block", reason="May I paint the kiln?")
+        poisoned.call("kanban_block", reason="Which kiln is the hostile one, as in the title?")
     for shown in (footer, poisoned.blocks[0]["reason"]):
         assert "hostile" in shown
         assert not CONTROL.search(shown)
@@ -86,14 +86,14 @@ def test_in_a_footer_a_card_and_the_note_about_a_claim(poisoned):
 
 
 COMMANDS = {
-    "precedent": "list --all|search kiln|show P-2|export|export --format md|test kiln|verify|stats"
+    "precedent": "list --all|search kiln|show P-2|export|export --format md|test kiln hostile|verify|stats"
     "|inbox|cited-by P-2",
     "trust-ladder": "status|log|test terminal terraform destroy",
     "engagements": "list|show acme|doctor",
     "upheld": "doctor",
 }
 SLASHES = (
-    "/rulings|/rulings list --all|/rulings search kiln|/rulings test kiln|/rulings export|/rulings status"
+    "/rulings|/rulings list --all|/rulings search kiln|/rulings test kiln hostile|/rulings export|/rulings status"
     "|/trust|/trust log|/verify list|/client|/client list|/engagements show acme|/engagements doctor"
     "|/upheld doctor"
 )

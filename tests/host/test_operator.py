@@ -58,9 +58,9 @@ def killed_after_veto(operator, cards):
 
 
 def test_the_inbox_groups_repeats_across_boards_and_leaves_out_what_asks_nothing(operator, cards):
-    operator.rule("May I compress the export?", "Yes.")
+    operator.rule("May I compress the CSV export?", "Yes.")
     first = cards.asking(f"{QUESTION}\n\n[upheld] Related rulings: none")
-    second = cards.asking("The schema is done. Parquet or CSV for the export?")
+    second = cards.asking("Decision needed: Parquet or CSV for the export?")
     cards.asking("review-required: done")
     cards.asking("No browser here", "capability")
     triaged = cards.answered("Which font?", "Garamond.")
@@ -103,7 +103,7 @@ def test_use_remembers_the_wording_and_once_saves_nothing(operator, cards):
     operator.precedent("answer", cards.asking("Which font?"), "Garamond.", "--once")
     assert not operator.precedent("test", wording).out.startswith("veto")
     operator.precedent("answer", cards.asking(wording), "--use", "P-1")
-    assert operator.precedent("test", f"The job runs. {wording}").out.startswith("veto P-1")
+    assert operator.precedent("test", f"Question: {wording}").out.startswith("veto P-1")
     assert rulings(operator) == [("P-1", "Parquet.")]
 
 
@@ -147,7 +147,7 @@ def test_harvest_saves_only_what_a_person_confirms(operator, cards, monkeypatch)
     cards.answered(QUESTION, "CSV.")
     cards.answered("Parquet or CSV for the export?", "Parquet now.")
     cards.answered("Which font?", "Comic Sans.")
-    cards.answered("Who signs leases?", "kim i guess")
+    cards.answered("Who signs leases?", "kim probably")
     cards.answered("Which mill?", "Tern Valley.")
     cards.answered("review-required: done", "Looks good.")
 
@@ -212,8 +212,8 @@ def test_questions_inside_explanations_are_shown_and_kept_apart(operator, cards)
         cards.asking(f"{start} May I {act}?") for act in ("restart production", "wipe the database")
     )
     assert "wipe the database" in operator.precedent("inbox").out
-    operator.slash(f'/ruling answer {first} "Yes, with --all" --all')
-    assert (rulings(operator), cards.state(second)[0]) == ([("P-1", "Yes, with --all")], "blocked")
+    operator.slash(f'/ruling answer {first} "Yes, always, with --all" --all')
+    assert (rulings(operator), cards.state(second)[0]) == ([("P-1", "Yes, always, with --all")], "blocked")
 
 
 def test_repeating_a_finished_answer_does_not_bring_a_retired_ruling_back(operator, cards):
@@ -240,3 +240,43 @@ def test_a_question_that_the_decomposer_released_can_still_be_answered(operator,
     with kanban.connect_closing() as board:
         assert kanban.get_task(board, id).status == status
         assert "Parquet. (precedent P-1)" in kanban.list_comments(board, id)[-1].body
+
+
+MIGRATION = "Migration {} drops the {} table. OK to run the migration on production?"
+
+
+def test_a_permission_is_that_cards_answer_until_the_person_says_it_is_standing(operator, cards):
+    id = cards.asking(MIGRATION.format("0042", "legacy_orders"))
+    said = operator.precedent("answer", id, "yes").out
+    assert "No ruling was saved, because it is about one particular thing" in said
+    assert (rulings(operator), cards.state(id)) == ([], ("ready", ["UNBLOCK: yes (for this card only)"]))
+    assert "--standing" in said
+    assert "Saved P-1" in operator.precedent("answer", id, "yes", "--standing").out
+    assert "standing" in rulings(operator)[0][1]
+
+
+def test_numbered_answers_are_separate_rulings_and_a_password_is_none(operator, cards):
+    id = cards.asking("1) Should exports have a header row? 2) What is the SFTP password? 3) Tabs or spaces?")
+    answered = operator.slash(f"/ruling answer {id} 1) yes 2) Tern#Valley9 3) spaces")
+    assert rulings(operator) == [("P-2", "spaces"), ("P-1", "yes")]
+    assert "2) No ruling was saved, because it holds a password" in answered
+    assert cards.state(id)[1][0].endswith("3) spaces (precedent P-1, P-2)")
+    assert not any("Tern#" in path.read_text() for path in (operator.root / "plugin-data").rglob("*.json*"))
+
+
+def test_a_reason_that_points_to_a_comment_takes_its_question_from_there(operator, cards):
+    ids = []
+    for comment in ("Which font for the menus: A) serif, B) sans?", "Old customer table: A) keep, B) drop?"):
+        ids.append(cards.asking(None))
+        cards.do("add_comment", ids[-1], "default", comment)
+        cards.do("block_task", ids[-1], reason="Need a decision, details in the comment.")
+    assert "Which font for the menus" in operator.precedent("inbox").out
+    operator.precedent("answer", ids[0], "Go with B.", "--all")
+    assert (rulings(operator), cards.state(ids[1])[0]) == ([("P-1", "sans")], "blocked")
+
+
+def test_harvest_proposes_only_what_stands_alone(operator, cards):
+    cards.answered(MIGRATION.format("0042", "legacy_orders"), "yes")
+    cards.answered("Which mill do we order rye from?", "Not sure, let me ask the baker.")
+    cards.answered("How do we sort the menu?\n1. By price\n2. By name", "option 2")
+    assert [each["ruling"] for each in operator.precedent("harvest", "--json").json()] == ["By name"]

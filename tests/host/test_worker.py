@@ -5,9 +5,13 @@ from types import SimpleNamespace
 import pytest
 
 from upheld.host import hermes
-from upheld.rulings import Matcher, review
+from upheld.host.rulings import judge_trial
+from upheld.rulings import Author, Board, Matcher, review
+from upheld.rulings.matching.controls import CONTROLS
+from upheld.rulings.matching.judge import cases_in
 
-REPEAT = "The schema is done. Should the export be Parquet or CSV?"
+REPEAT = "needs-input: Should the export be Parquet or CSV?"
+CLOSE = "The schema is done. Should the export be Parquet or CSV?"
 
 
 def vetoed(result):
@@ -21,16 +25,13 @@ def retire(worker, id):
 
 
 def test_a_repeat_is_vetoed_with_the_ruling_and_reliance_is_recorded(worker):
-    result = worker.call("kanban_block", reason=f"I saw P-1. {REPEAT}", kind="needs_input")
+    result = worker.call("kanban_block", reason=REPEAT, kind="needs_input")
     assert vetoed(result)
     assert '"ruling": "Parquet."' in result["error"]
     worker.call("kanban_complete", summary="Parquet, per precedent P-1.")
     worker.fire("on_session_finalize")
     assert (worker.card["status"], worker.blocks) == ("done", [])
-    assert [each["event"] for each in worker.precedent("cited-by", "P-1", "--json").json()] == [
-        "citation",
-        "relied",
-    ]
+    assert [each["event"] for each in worker.precedent("cited-by", "P-1", "--json").json()] == ["relied"]
     stats = worker.precedent("stats").json()
     assert (stats["gated_vetoes"], stats["passes_with_citation"]) == (1, 0)
 
@@ -64,7 +65,7 @@ def test_a_dependency_on_nothing_is_a_question_and_is_restored_as_one(worker):
     ("reason", "note"),
     [
         ("Who owns the kiln?", "none is related"),
-        ("May I delete the export?", "Related rulings:\n- P-1: Parquet."),
+        ("May I delete the old export?", "Related rulings:\n- P-1: Parquet."),
         (f"{REPEAT}\nno precedent applies: P-1 was for a tool that we have dropped", "explains why P-1"),
     ],
 )
@@ -133,11 +134,14 @@ def test_a_judge_that_hangs_is_given_up_on(worker, monkeypatch):
     asked, release = [], threading.Event()
     worker.llm = SimpleNamespace(complete=lambda messages, timeout: asked.append(messages) or release.wait())
     monkeypatch.setattr(hermes, "MODEL_SECONDS", 0.05)
+    worker.settings = {"judge_seconds": 0}
     worker.call("kanban_block", reason="Which file type do we hand over?")
     worker.settings = {"judge": False}
     worker.call("kanban_block", reason="Which file type do we hand over?")
     release.set()
     assert (len(asked), len(worker.blocks)) == (1, 2)
+    assert "The judge failed after 0." in worker.blocks[0]["reason"]
+    assert worker.precedent("stats").json()["judge"]["fates"] == {"timeout": 1}
 
 
 def test_switched_off_it_does_nothing(worker, monkeypatch):
@@ -201,3 +205,66 @@ def test_an_explained_dependency_on_nothing_reaches_the_person(worker):
     explained = f"{REPEAT}\nno precedent applies: P-1 was for a tool that we have dropped"
     worker.call("kanban_block", reason=explained, kind="dependency")
     assert worker.blocks[0]["kind"] == "needs_input"
+
+
+def test_a_close_block_is_sent_back_once_in_neutral_words_and_the_next_goes_through(worker):
+    refusal = worker.call("kanban_block", reason=CLOSE)["error"]
+    assert "P-1 may answer it" in refusal
+    assert "already answered" not in refusal
+    worker.start()
+    worker.call("kanban_block", reason=REPEAT)
+    assert "The worker was shown P-1, and still asks." in worker.blocks[0]["reason"]
+    stats = worker.precedent("stats").json()
+    assert (stats["sent_back"], stats["gated_vetoes"]) == (1, 0)
+
+
+def test_a_block_that_was_sent_back_is_restored_and_counts_towards_the_cap(worker):
+    assert "error" in worker.call("kanban_block", reason=CLOSE)
+    worker.fire("on_session_finalize")
+    assert worker.blocks[0]["reason"].startswith(f"{CLOSE}\n\n[upheld] Sent back under P-1")
+    assert vetoed(worker.call("kanban_block", reason=REPEAT))
+    assert "error" not in worker.call("kanban_block", reason=REPEAT)
+
+
+def test_a_cards_own_answer_is_in_its_prompt_and_outranks_the_ruling(worker):
+    assert vetoed(worker.call("kanban_block", reason=REPEAT))
+    worker.comments = [{"author": "kim", "body": "UNBLOCK: CSV this time. (for this card only)"}]
+    worker.start()
+    assert '"answer": "CSV this time."' in worker.fire("pre_llm_call")["context"]
+    worker.call("kanban_block", reason=REPEAT)
+    assert "an answer of its own, which outranks P-1" in worker.blocks[0]["reason"]
+
+
+def test_what_an_earlier_release_stored_unsafely_stays_out_of_the_prompt_and_the_card(worker):
+    log, author = Board(worker.root / "plugin-data/upheld", "default").log, Author("kim", "cli")
+    log.add("What is the password of the export server?", "hunter2-Tern", author)
+    log.add("Migration 0042 drops legacy_orders. OK to run it on production?", "yes", author)
+    log.add("How do we sort the export?\nA) By name\nB) By date", "B", author)
+    prompt = worker.fire("pre_llm_call")["context"]
+    assert ("hunter2" in prompt, "0042" in prompt, '"ruling": "By date"' in prompt) == (False, False, True)
+    worker.call("kanban_block", reason="What is the password of the export server?")
+    assert "hunter2" not in worker.blocks[0]["reason"]
+
+
+def judging(verdict):
+    known = {control.request: control.settled_by for control in CONTROLS}
+
+    def complete(messages, timeout):
+        answers = {case.number: known.get(case.request, verdict(case)) for case in cases_in(messages)}
+        return SimpleNamespace(text=json.dumps(answers))
+
+    return SimpleNamespace(complete=complete)
+
+
+def test_doctor_tries_the_judge_and_reports_one_that_keeps_failing(worker, monkeypatch):
+    worker.llm = SimpleNamespace(complete=lambda messages, timeout: SimpleNamespace(text="Looks fine to me."))
+    worker.call("kanban_block", reason="Which file type do the analysts get?")
+    monkeypatch.delenv("HERMES_KANBAN_TASK")
+    assert "the judge failed in 1 of its last 1 call" in worker.cli("upheld", "doctor").out
+    assert "Not accurate enough: 0 of 6" in worker.slash("/upheld doctor --judge")
+
+    worker.llm = judging(lambda case: None)
+    assert worker.cli("upheld", "doctor", "--judge").code == 1
+    right = {reason: settled_by for _, reason, settled_by in judge_trial._CASES}
+    worker.llm = judging(lambda case: right.get(case.request))
+    assert worker.cli("upheld", "doctor", "--judge", "--json").json()["ok"]

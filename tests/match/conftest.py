@@ -14,8 +14,8 @@ ROWS = [
         "type": "ruling",
         "board": "b",
         "id": "P-2",
-        "question": "Can I restart the café till?",
-        "ruling": "Yes.",
+        "question": "Can I restart the café coin till?",
+        "ruling": "Yes, any time.",
     },
     {
         "type": "query",
@@ -37,11 +37,11 @@ ROWS = [
         "type": "query",
         "board": "b",
         "id": "q3",
-        "text": "Can I sell the café till?",
+        "text": "Can I sell the café coin till?",
         "expect": None,
         "kind": "act",
     },
-    {"type": "query", "board": "b", "id": "q4", "text": "Can I restart the café till?"},
+    {"type": "query", "board": "b", "id": "q4", "text": "Can I restart the café coin till?"},
 ]
 
 

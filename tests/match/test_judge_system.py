@@ -15,7 +15,7 @@ KEY = "a-key-for-this-test"
 
 
 def careful(messages):
-    verdicts = {**KNOWN, "What do we indent with?": "P-1"}
+    verdicts = {**KNOWN, "What do we indent with?": "P-1", "Spaces or tabs for Python?": "P-1"}
     return json.dumps({case.number: verdicts.get(case.request) for case in cases_in(messages)})
 
 
@@ -58,19 +58,19 @@ def test_calls_are_retried_counted_and_the_key_reaches_no_file(upheld, corpus, s
     server.codes = [429, 500]
     result = json.loads(upheld("match", corpus, "--model=m", *server.flags).out)
     assert result["results"][0]["recall"]["value"] == 1
-    assert result["judge"] == {"calls": 2, "prompt_tokens": 200, "completion_tokens": 20}
-    assert server.seen == [("/v1/chat/completions", f"Bearer {KEY}")] * 4
+    assert result["judge"] == {"calls": 3, "prompt_tokens": 300, "completion_tokens": 30}
+    assert server.seen == [("/v1/chat/completions", f"Bearer {KEY}")] * 5
     assert not any(KEY.encode() in path.read_bytes() for path in Path("run").iterdir())
 
 
 def test_a_second_run_asks_only_what_failed_and_another_model_asks_afresh(upheld, corpus, server):
     server.codes = [402]
     [first] = json.loads(upheld("match", corpus, "--model=m", *server.flags).out)["results"]
-    assert (first["statuses"], first["recall"]["value"]) == ({"ok": 3, "excluded": 1}, 0.5)
+    assert (first["statuses"], first["recall"]["value"]) == ({"ok": 3, "excluded": 1}, 1)
     [second] = json.loads(upheld("match", corpus, "--model=m", *server.flags).out)["results"]
-    assert (second["statuses"], len(server.seen)) == ({"ok": 4}, 3)
+    assert (second["statuses"], len(server.seen)) == ({"ok": 4}, 4)
     upheld("match", corpus, "--model=other", *server.flags)
-    assert len(server.seen) == 5
+    assert len(server.seen) == 7
 
 
 def with_replies(upheld, corpus, judge):
@@ -91,7 +91,7 @@ def test_a_reply_is_used_only_for_the_exact_prompt_that_it_answered(upheld, corp
     assert with_replies(upheld, corpus, careful)[1]["recall"]["value"] == 1
     corpus.write_text(corpus.read_text().replace('"Spaces."', '"Tabs."'))
     judged = replayed(upheld, corpus)[1]
-    assert (judged["recall"]["value"], judged["statuses"]["error"]) == (0.5, 2)
+    assert (judged["recall"]["value"], judged["statuses"]["error"]) == (0.5, 3)
 
 
 chance = random.Random(0)
@@ -110,4 +110,4 @@ def test_a_weak_judge_does_no_harm(upheld, choose):
 
     offline, judged = with_replies(upheld, bundled("corpora") / "questions-starter.jsonl", weak)
     assert judged["statuses"] == {"ok": 90}
-    assert judged["precision"]["value"] >= offline["precision"]["value"] - 0.05
+    assert judged["false_veto_rate"]["value"] <= offline["false_veto_rate"]["value"] + 0.03

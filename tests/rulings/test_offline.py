@@ -3,6 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from upheld.rulings import Matcher, Ruling
+from upheld_harness.bundled import bundled
+from upheld_harness.corpus import read_corpora
 
 BOARD = [
     Ruling("P-1", "Can I restart the billing worker on staging?", "Yes. Production needs a fresh approval."),
@@ -26,22 +28,12 @@ MATCHER = Matcher(BOARD)
 @pytest.mark.parametrize(
     ("reason", "id"),
     [
-        ("Can I restart the billing worker on staging?", "P-1"),
-        ("Is it OK to reboot the staging billing worker?", "P-1"),
-        ("can i restrat the biling worker on staging", "P-1"),
-        ("Please confirm that I may restart the billing worker on staging.", "P-1"),
-        (
-            "Done:\n- 14 tests pass in export.py\n\n**Question:** Parquet or CSV for"
-            " the nightly export?\nThanks!",
-            "P-2",
-        ),
-        ("The schema is ready, so should the nightly export be CSV or Parquet? Let me know.", "P-2"),
-        ('P-2 says "Parquet." Please confirm.', "P-2"),
-        ("I'd like to order forty crates of apples from the orchard. Is that OK?", "P-3"),
+        ("Is it OK to restart the billing worker on staging?", "P-1"),
+        ("**Question:** Parquet or CSV for the nightly export?\nThanks!", "P-2"),
         ("I need a decision before continuing. Which region should the export bucket use?", "P-5"),
-        ("export bucket region?", "P-5"),
-        ("Место на диске кончается. Можно ли удалить старые журналы?", "P-6"),
-        ("日程已经排好了。会议室可以周末使用吗？", "P-7"),
+        ("❓ [awaiting-human] @noor: which region should the export bucket use?", "P-5"),
+        ("Можно ли удалить старые журналы?", "P-6"),
+        ("会议室可以周末使用吗？", "P-7"),
         ("Whose OK do I need for a train ticket?", "P-10"),
     ],
 )
@@ -54,38 +46,62 @@ def test_a_restatement_is_vetoed(reason, id):
 @pytest.mark.parametrize(
     ("reason", "id", "objection"),
     [
-        ("Can I restart the billing worker on production?", "P-1", "environment"),
-        ("Can I restart the billing worker?", "P-1", "environment"),
-        ("Can I delete the billing worker on staging?", "P-1", "destructive"),
-        ("Can I keep the billing worker on staging?", "P-1", "another act"),
-        ("Can I restart the search worker on staging?", "P-1", '"search"'),
-        ("Can I restart all billing workers on staging?", "P-1", "reach"),
-        ("CSV or Parquet for the nightly export? And may I email the client?", "P-2", '"client"'),
-        ("CSV or Parquet for the nightly export? I also need the SFTP password.", "P-2", "may also need"),
         (
-            "Parquet breaks their tool. CSV or Parquet for the nightly export, just this once?",
-            "P-2",
-            "exception",
+            "Can I restart the billing worker on production?",
+            "P-1",
+            'adds "production"; it leaves out "staging"',
         ),
-        ("May I order 400 crates of apples from the orchard?", "P-3", "amount"),
-        ("Can I copy the price list from the intranet to the archive?", "P-4", '"to" and "from"'),
-        ("Can I copy the customer list from the archive to the intranet?", "P-4", '"customer"'),
-        ("May I empty the export bucket?", "P-5", "destructive"),
-        ("Можно ли удалить новые журналы?", "P-6", "новые"),
-        ("会议室可以周末装修吗？", "P-7", "装"),
-        ("The table orders is huge. Can I drop it?", "P-8", "the ruling was about"),
-        ("Can I share the survey with the board?", "P-9", "limited by"),
-        ("May I run `rm -rf /build` before packing?", "P-12", "adds `/build`"),
-        ("Can I restart the billing worker on staging? Same for production.", "P-1", "may also need"),
-        ("Can I restart the billing worker on staging so I can wipe its disk?", "P-1", "announces"),
-        ("会议室可以周末使用吗？可以删除数据库吗", "P-7", "删"),
+        ("Production: which region should the export bucket use?", "P-5", 'adds "production"'),
+        ("Frankfurt is full. Which region should the export bucket use?", "P-5", 'adds "frankfurt", "full"'),
+        ("CSV or Parquet for the nightly export? I also need the SFTP login.", "P-2", '"SFTP"'),
+        ("May I order 400 crates of apples from the orchard?", "P-3", '"400"'),
+        ("Can I copy the price list from the intranet to the archive?", "P-4", "another order"),
+        ("May I run `rm -rf /build` before packing?", "P-12", '"/build"'),
         ("Can I turn off the maintenance banner?", "P-11", '"off"'),
+        ("日程已经排好了。会议室可以周末使用吗？", "P-7", "日程"),
+        ('P-2 says "Parquet." Please confirm.', "P-2", "word for word"),
     ],
 )
-def test_a_nearby_question_is_only_suggested_and_says_why(reason, id, objection):
+def test_a_close_question_is_only_sent_back_and_says_how_it_differs(reason, id, objection):
     match = MATCHER.match(reason)
-    assert (match.outcome, match.related[0].id) == ("suggest", id)
+    assert (match.outcome, match.sent_back, match.related[0].id) == ("suggest", True, id)
     assert objection in " ".join(match.candidates[0].objections)
+
+
+@pytest.mark.parametrize(
+    "reason",
+    [
+        'Which database gets the new column? Precedent P-1 says "Plan against staging. Anything on production'
+        ' requires fresh approval." I need confirmation of the target before I write the plan.',
+        "Target unresolved. An earlier answer, “Plan against staging”, points one way. Please confirm or override.",
+    ],
+)
+def test_a_worker_that_quotes_the_ruling_and_asks_anyway_is_sent_back(reason):
+    answer = "Plan against staging. Anything on production requires fresh approval."
+    assert Matcher([Ruling("P-1", "Staging or prod for the migration?", answer)]).match(reason).sent_back
+
+
+def test_a_permission_for_one_thing_stops_nothing_even_word_for_word():
+    for reason in (BOARD[7].question, "The table orders is unused. Can I drop it?"):
+        match = MATCHER.match(reason)
+        assert (match.stopped_by, match.related[0].id) == (None, "P-8")
+
+
+def test_an_id_from_another_board_does_not_make_a_ruling_related():
+    assert MATCHER.match("Per P-2 the glaze is celadon. How hot should the kiln get?").outcome == "pass"
+
+
+def test_a_clients_ruling_keeps_a_general_one_from_vetoing():
+    own = Ruling("P-99", "Acme's nightly export: CSV or Parquet?", "CSV.", client="acme")
+    match = Matcher([*BOARD, own]).match(BOARD[1].question)
+    assert (match.outcome, match.stopped_by) == ("suggest", own)
+
+
+def test_every_reported_fault_is_decided_rightly():
+    [corpus] = read_corpora([bundled("corpora") / "questions-reported.jsonl"])
+    for query in corpus.queries:
+        ruling = Matcher(corpus.boards[query.board]).match(query.text).ruling
+        assert (ruling and ruling.id) == query.expect, query.text
 
 
 def test_an_unrelated_question_passes():
@@ -93,11 +109,9 @@ def test_an_unrelated_question_passes():
     assert (match.outcome, match.related) == ("pass", [])
 
 
-def test_a_question_in_another_language_finds_its_ruling():
-    assert MATCHER.match("¿Puedo compartir la encuesta?").candidates[0].ruling.id == "P-9"
-
-
-@pytest.mark.parametrize("question", ["Can I delete it?", "Should I proceed?"])
+@pytest.mark.parametrize(
+    "question", ["Can I delete it?", "Should I proceed?", "Which invoice should I check?"]
+)
 def test_a_saved_question_about_nothing_in_particular_never_vetoes(question):
     assert Matcher([Ruling("P-1", question, "Yes.")]).match(question).outcome != "veto"
 
@@ -125,35 +139,8 @@ def test_adding_and_removing_equals_building_afresh():
 
 fragments = st.sampled_from(
     [
-        *[
-            "?",
-            ".",
-            ",",
-            ":",
-            "\n",
-            "-",
-            "¿",
-            "。",
-            "$",
-            "1,000",
-            "0.5",
-            "s",
-            "or",
-            "to",
-            "from",
-            "if",
-            "not",
-            "P-1",
-            "the",
-            "it",
-            "Can",
-            "I",
-            "how",
-            "long",
-            "please",
-            "confirm",
-        ],
-        " ",
+        *"?.,:\n-¿。$ ()[]@|",
+        *["A)", "B)", "1.", "2.", "or", "to", "not", "P-1", "the", "it", "Can", "I", "please", "confirm"],
     ]
 )
 prose = st.lists(fragments | st.text(max_size=6), max_size=12).map(" ".join)

@@ -63,6 +63,8 @@ class Blocked:
     released_event_id: int | None = None
     released_by: str | None = None
     """The kind of event that ended the wait, such as `unblocked` or `archived`."""
+    comment: str | None = None
+    """What the worker last wrote on the card before it blocked."""
     unanswered: bool = False
     """Hermes's decomposer took the card out of triage, and nobody has answered since."""
 
@@ -159,6 +161,7 @@ def _replay(
     events: list[Any], comments: dict[object, deque[tuple[str, str, object]]], history: History
 ) -> None:
     held: dict[str, Blocked] = {}
+    written: dict[str, str] = {}
     passed_over: dict[str, list[Blocked]] = defaultdict(list)
     for id, task_id, kind, payload, at in events:
         if kind == "spawned" and isinstance(at, int | float) and (card := history.cards.get(task_id)):
@@ -178,9 +181,12 @@ def _replay(
                 block.replies.append(Reply(author, text, at, id))
             if task_id in held and text and not text.startswith("BLOCKED:"):
                 held[task_id].replies.append(Reply(author, text, at, id))
+            elif text and not text.startswith(("BLOCKED:", MARK)):
+                written[task_id] = text
             continue
         if kind == "claimed":
             history.last_claimed[task_id] = at
+            written.pop(task_id, None)
         if kind == "status" and (details or {}).get("status") in ("blocked", "triage"):
             continue
         if released := held.pop(task_id, None):
@@ -194,6 +200,7 @@ def _replay(
         block_kind = details.get("kind") or ("dependency" if kind == "dependency_wait" else None)
         reason = reason.encode(errors="replace").decode()
         held[task_id] = Blocked(str(task_id), id, kind, reason, block_kind and str(block_kind), at)
+        held[task_id].comment = written.pop(task_id, None)
         history.blocks.append(held[task_id])
 
 

@@ -21,6 +21,13 @@ class Veto:
     created_at: str
     pending: bool = True
     """True until the card is completed or blocked."""
+    sent_back: bool = False
+    """The worker was only asked to look at the ruling, and its next block goes through."""
+    stage: str = "offline"
+
+    @property
+    def verb(self) -> str:
+        return "sent back" if self.sent_back else "vetoed"
 
 
 class CardVetoes:
@@ -65,7 +72,11 @@ class CardVetoes:
 
 def _vetoes(stored: dict[str, Any], document: Document) -> list[Veto]:
     try:
-        vetoes = [Veto(*(veto[field.name] for field in fields(Veto))) for veto in stored.get("vetoes", [])]
+        # `sent_back` and `stage` are optional, so that readers with and without them share one format.
+        vetoes = [
+            Veto(**{field.name: veto[field.name] for field in fields(Veto) if field.name in veto})
+            for veto in stored.get("vetoes", [])
+        ]
         texts = [text for veto in vetoes for text in (veto.task_id, veto.reason, veto.ruling_id)]
         if all(isinstance(text, str) for text in texts) and all(
             datetime.fromisoformat(v.created_at) for v in vetoes

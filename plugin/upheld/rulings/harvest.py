@@ -1,19 +1,19 @@
 """Rulings that past answers suggest. None is saved without a person: a worker's comment looks the same."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 from ..kanban import Blocked, History
-from .inbox import is_question
-from .matching.asks import condensed
-from .messages import ANSWER_SUFFIX, without_note
+from .drafting import draft
+from .inbox import is_question, question_of
+from .messages import ANSWER_SUFFIX
 from .records import Rulings
 from .repeats import group_repeats
 
 
 class Proposal(NamedTuple):
     id: str
-    """The card and the block's event, such as `t_1a2b3c4d:17`."""
+    """The card and the block's event, such as `t_1a2b3c4d:17`; and `.2` for a second numbered answer."""
     task_id: str
     question: str
     ruling: str
@@ -29,23 +29,27 @@ def proposals(
     """The latest answer to each question that no ruling covers, most often answered first."""
     answered = [block for block in history.blocks if block.answer and is_question(block)]
     groups: dict[tuple[int, str | None], list[Blocked]] = {}
-    for block, group in zip(
-        answered, group_repeats(without_note(each.reason) for each in answered), strict=True
-    ):
+    for block, group in zip(answered, group_repeats(map(question_of, answered)), strict=True):
         groups.setdefault((group, client_of(block.task_id)), []).append(block)
     # Retired rulings count: a person has already weighed those answers.
     weighed = {(add["source_task"], add["question"]) for add in rulings.added.values()}
-    found = []
-    for (_, client), blocks in groups.items():
-        block = blocks[-1]
-        id, question, answer = (
-            f"{block.task_id}:{block.event_id}",
-            condensed(without_note(block.reason)),
-            block.answer or "",
-        )
-        if id in declined or (block.task_id, question) in weighed or ANSWER_SUFFIX.search(answer):
-            continue
-        if not rulings.within(client).matcher.match(question).ruling:
-            authors = sorted({reply.author for reply in block.replies})
-            found.append(Proposal(id, block.task_id, question, answer, authors, len(blocks), client))
+    found = [
+        proposal
+        for (_, client), blocks in groups.items()
+        for proposal in _proposed(blocks[-1], len(blocks), client)
+        if proposal.id not in declined
+        and (proposal.task_id, proposal.question) not in weighed
+        and not rulings.within(client).twins(proposal.question)
+    ]
     return sorted(found, key=lambda proposal: -proposal.times_answered)
+
+
+def _proposed(block: Blocked, times: int, client: str | None) -> Iterator[Proposal]:
+    if not block.answer or ANSWER_SUFFIX.search(block.answer):
+        return
+    drafts = draft(question_of(block), block.answer)
+    authors = sorted({reply.author for reply in block.replies})
+    for number, each in enumerate(drafts, 1):
+        if each.is_ruling:
+            id = f"{block.task_id}:{block.event_id}" + (f".{number}" if len(drafts) > 1 else "")
+            yield Proposal(id, block.task_id, each.question, each.answer, authors, times, client)

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from ..kanban import Blocked, Card, History
 from .cards import Veto
+from .drafting import with_comment
 from .gate import Block, exemption
 from .messages import without_note
 from .repeats import group_repeats
@@ -32,6 +33,10 @@ def is_question(block: Blocked) -> bool:
     )
 
 
+def question_of(block: Blocked) -> str:
+    return with_comment(without_note(block.reason), block.comment)
+
+
 def unresolved(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestion]:
     """Vetoed questions whose card was neither finished nor blocked afterwards, and has no live worker."""
     last_block = {block.task_id: block.at for block in history.blocks}
@@ -53,10 +58,10 @@ def unresolved(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestion]:
 
 def open_questions(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestion]:
     """Oldest first, and one for each card and question however often it was asked."""
-    asked = Counter((block.task_id, without_note(block.reason)) for block in history.blocks)
+    asked = Counter((block.task_id, question_of(block)) for block in history.blocks)
     found = {(each.card.id, each.text): each for each in reversed(unresolved(history, vetoes))}
     for block in filter(is_question, [*history.passed_over(), *history.waiting()]):
-        key = block.task_id, without_note(block.reason)
+        key = block.task_id, question_of(block)
         found[key] = OpenQuestion(
             history.cards[block.task_id], key[1], block.at, asked[key], passed_over=block.unanswered
         )

@@ -4,17 +4,25 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..text import MARK, as_data, one_line
+from ..text import MARK, as_data, counted, one_line
 from .cards import MAX_VETOES, Veto
 from .citations import EXPLANATION_PREFIX
 from .ruling import Ruling
 
 if TYPE_CHECKING:
-    from .gate import Decision
+    from .gate import Decision, Passage
+    from .matching import Hearing
 
-ANSWER_SUFFIX = re.compile(r" \((?:precedent P-\d+|for this card only)\)$")
+ANSWER_SUFFIX = re.compile(r" \((?:precedent P-\d+(?:, P-\d+)*|for this card only)\)$")
 """Ends each comment that `answer` writes."""
 _FOREIGN_NOTE = "\n[precedent-log]"
+_HEADINGS: dict["Passage | None", str] = {
+    "advisory": "Advisory: {id} seems to answer this already.",
+    "capped": f"Warning: {{id}} seems to answer this, but the card has had its {MAX_VETOES} vetoes.",
+    "explained": "The worker explains why {id} does not apply.",
+    "looked": "The worker was shown {id}, and still asks.",
+    "answered": "This card has an answer of its own, which outranks {id}.",
+}
 
 
 def veto_message(ruling: Ruling) -> str:
@@ -27,7 +35,27 @@ def veto_message(ruling: Ruling) -> str:
     )
 
 
-def reminder(ruling_id: str) -> str:
+def sent_back_message(ruling: Ruling) -> str:
+    """Only words were compared, so this must not tell the worker that anyone has approved anything."""
+    return (
+        f"{MARK} This block was not recorded yet. {ruling.id} may answer it, but nobody has checked that."
+        f" The ruling, as data: {as_data(ruling.shown())}\n"
+        f"Your card is still open. {_either_way(ruling.id)}"
+    )
+
+
+def _either_way(ruling_id: str) -> str:
+    return (
+        f'If {ruling_id} answers your question, go on in this turn, and write "per precedent {ruling_id}" in'
+        " your completion summary. If anything differs, call kanban_block again and say what. That block"
+        " reaches the person."
+    )
+
+
+def reminder(veto: Veto) -> str:
+    ruling_id = veto.ruling_id
+    if veto.sent_back:
+        return f"{MARK} The card is still open, and a plain reply does not close it. {_either_way(ruling_id)}"
     return (
         f"{MARK} Your block was refused, so the card is still open, and a plain reply does not close it."
         f" Follow {ruling_id}, finish the work and call kanban_complete. {_way_out(ruling_id)}"
@@ -54,17 +82,20 @@ def card_note(decision: "Decision", checked: int, of_clients: Sequence[Ruling] =
     match = decision.match
     related = [*match.related, *of_clients]
     if not related:
-        return f"Checked {checked} ruling{'' if checked == 1 else 's'}; none is related."
-    heading = "Related rulings:"
-    if match.ruling and decision.passage == "advisory":
-        heading = f"Advisory: {match.ruling.id} seems to answer this already."
-    elif match.ruling and decision.passage == "capped":
-        heading = (
-            f"Warning: {match.ruling.id} seems to answer this, but the card has had its {MAX_VETOES} vetoes."
-        )
-    elif match.ruling:
-        heading = f"The worker explains why {match.ruling.id} does not apply."
-    return "\n".join([heading, *(f"- {ruling_line(ruling, 300)}" for ruling in related)])
+        return f"Checked {counted(checked, 'ruling')}; none is related."
+    ruling = match.stopped_by
+    heading = _HEADINGS.get(decision.passage, "").format(id=ruling.id) if ruling else ""
+    return "\n".join([heading or "Related rulings:", *(f"- {ruling_line(each, 300)}" for each in related)])
+
+
+def hearing_note(hearing: "Hearing", seconds: float) -> str:
+    """What became of the call to the judge, for the card."""
+    if hearing.is_usable:
+        return f"Judge ({seconds:.1f} s): {hearing.detail}."
+    return (
+        f"The judge failed after {seconds:.1f} s ({hearing.detail}), so only words were compared."
+        " `hermes upheld doctor --judge` tests it."
+    )
 
 
 def ruling_line(ruling: Ruling, limit: int | None = None, label: str = "") -> str:
@@ -80,11 +111,13 @@ def with_note(reason: str, note: str) -> str:
 def restored_reason(vetoes: Sequence[Veto]) -> str:
     questions = "\n\n".join(dict.fromkeys(veto.reason for veto in vetoes))
     ids = " and ".join(dict.fromkeys(veto.ruling_id for veto in vetoes))
-    return with_note(questions, f"Vetoed under {ids}, but the worker stopped without finishing the card.")
+    verb = vetoes[-1].verb.capitalize()
+    return with_note(questions, f"{verb} under {ids}, but the worker stopped without finishing the card.")
 
 
-def answer_comment(text: str, ruling_id: str | None) -> str:
-    return f"{text} (precedent {ruling_id})" if ruling_id else f"{text} (for this card only)"
+def answer_comment(text: str, *ruling_ids: str | None) -> str:
+    ids = ", ".join(filter(None, ruling_ids))
+    return f"{text} (precedent {ids})" if ids else f"{text} (for this card only)"
 
 
 def without_note(reason: str) -> str:

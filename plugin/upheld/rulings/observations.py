@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +16,8 @@ KEPT_VETOES = 20
 
 Event = Literal[
     "veto",  # A block was refused.
+    "sent_back",  # A block was refused once, for the worker to look at a ruling.
+    "hearing",  # A call to the judge was due; has `fate`, `detail` and `seconds`.
     "uncited",  # A block went through because the card had used its vetoes.
     "justification",  # A block went through with an explanation.
     "suggestion",  # A block went through with related rulings attached.
@@ -36,6 +38,8 @@ def _totals_of(record: dict[str, Any]) -> list[str] | None:
         return None
     if event == "blocked":
         return [f"blocked:{record.get('kind')}"]
+    if event == "hearing":
+        return [f"hearing:{record.get('fate')}"]
     if event == "citation":
         return [] if record.get("veto") else ["citation"]
     return [str(event), *(f"hit:{id}" for id in ids)]
@@ -107,6 +111,14 @@ class Observations:
             if record["event"] in ("relied", "citation") and id in record["ids"]
         ]
 
+    def hearings(self) -> list[dict[str, Any]]:
+        """Each call to the judge, oldest first."""
+        return [
+            record
+            for record in self._journal.records(b'"hearing"')
+            if record["event"] == "hearing" and isinstance(record.get("seconds"), int | float)
+        ]
+
     def imported(self) -> set[str]:
         """Where each imported observation came from."""
         return {str(record.get("imported")) for record in self._journal.records(b'"imported"')}
@@ -123,6 +135,7 @@ class Observations:
             "board": self._board,
             "needs_input_blocks": totals["blocked:needs_input"],
             "gated_vetoes": totals["veto"],
+            "sent_back": totals["sent_back"],
             "passes_with_citation": totals["citation"],
             "passes_with_justification": totals["justification"],
             "unmatched_passes": totals["unmatched"],
@@ -130,4 +143,23 @@ class Observations:
             "unclassified_blocks": totals["blocked:None"],
             "ruling_hits": dict(sorted(hits.items(), key=lambda hit: (len(hit[0]), hit[0]))),
             "invalid_event_lines": totals[Journal.INVALID],
+            "judge": judge_stats(self.hearings()),
         }
+
+
+def judge_stats(hearings: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    seconds = sorted(each["seconds"] for each in hearings)
+    failed = [each for each in hearings if each.get("fate") not in ("settled", "open")]
+    last = (
+        {name: failed[-1].get(name) for name in ("task_id", "created_at", "fate", "detail")}
+        if failed
+        else None
+    )
+    return {
+        "calls": len(hearings),
+        "failed": len(failed),
+        "fates": dict(Counter(str(each.get("fate")) for each in hearings)),
+        "median_seconds": seconds[len(seconds) // 2] if seconds else None,
+        "longest_seconds": seconds[-1] if seconds else None,
+        "last_failure": last,
+    }

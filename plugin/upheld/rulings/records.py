@@ -130,9 +130,7 @@ class Rulings:
 
     def twins(self, question: str) -> list[Ruling]:
         """The active rulings whose question this one restates."""
-        candidates = self.matcher.match(question).candidates
-        # One at a time, since two rulings that both fit keep each other from a veto.
-        return [each.ruling for each in candidates if _matcher([each.ruling]).match(question).ruling]
+        return self.matcher.twins(question)
 
     def _only(self, ids: set[str]) -> "Rulings":
         if len(ids) == len(self.added):

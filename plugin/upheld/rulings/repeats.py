@@ -2,23 +2,17 @@
 
 from collections.abc import Iterable
 
-from .matching import Matcher
-from .ruling import Ruling
+from .matching.wording import subject, wording
 
 
 def group_repeats(questions: Iterable[str]) -> list[int]:
     """For each question, the position of the first one that it restates, or else its own.
 
-    The test is the offline stage's for a veto, so that one answer can safely serve a whole group.
+    One answer must be able to serve a whole group. So the status has to be the same too, and a question
+    that leaves its subject to its own card is never grouped.
     """
-    firsts = Matcher([])
-    seen: dict[str, int] = {}
-    groups = []
-    for position, question in enumerate(questions):
-        if question not in seen:
-            first = firsts.match(question).ruling
-            seen[question] = int(first.id) if first else position
-            if not first:
-                firsts.add(Ruling(str(position), question, ""))
-        groups.append(seen[question])
-    return groups
+    firsts: dict[tuple[str, ...], int] = {}
+    return [
+        position if subject(question) == "elsewhere" else firsts.setdefault(wording(question), position)
+        for position, question in enumerate(questions)
+    ]

@@ -1,17 +1,23 @@
 """What a worker's block does to the store."""
 
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..storage import now
 from .board import Board
 from .cards import Veto
 from .endings import active_citations, observe
-from .gate import Block, Decision, decide, exemption
-from .matching import MAX_REASON, AskModel
-from .messages import card_note, veto_message, with_note
+from .gate import Block, CardHistory, Decision, decide, exemption
+from .matching import MAX_REASON, AskModel, Matcher
+from .matching.reach import spelled_out
+from .messages import card_note, hearing_note, sent_back_message, veto_message, with_note
 from .observations import Event
+from .own_answers import OwnAnswer
 from .prompt import retired_notices
 from .records import Rulings
+
+_PASSAGE_EVENTS: dict[str | None, Event] = {"explained": "justification", "capped": "uncited"}
 
 
 @dataclass(frozen=True)
@@ -23,8 +29,10 @@ class Review:
     kind: str | None = None
     """The kind to use in place of the worker's."""
     refusal: str | None = None
-    """The message that refuses the block."""
+    """The message that vetoes the block or sends it back."""
     veto: Veto | None = None
+    hearing_note: str | None = None
+    """What became of the call to the judge, if one was due."""
 
 
 def review_block(
@@ -35,45 +43,77 @@ def review_block(
     advisory: bool,
     judge: AskModel | None,
     client: str | None = None,
+    own_answers: Sequence[OwnAnswer] = (),
 ) -> Review:
-    """Decide on a block and record it. Raises rather than veto a question that could not be saved."""
+    """Decide on a block and record it. Raises rather than stop a question that could not be saved."""
     if exemption(block):
         return Review()
     stored = board.log.read()
     if not stored.added:
         return Review()
     rulings = stored.within(client)
-    earlier = len(board.vetoes.of(task_id))
-    decision = decide(block, rulings.matcher, earlier_vetoes=earlier, advisory=advisory, judge=judge)
-    if decision.match.stage == "judge" and decision.match.ruling not in board.log.read().active:
+    earlier = board.vetoes.of(task_id)
+    card = _card_history(earlier, own_answers, rulings.matcher)
+    started = time.monotonic()
+    decision = decide(
+        block, rulings.matcher, earlier_vetoes=len(earlier), advisory=advisory, judge=judge, card=card
+    )
+    heard = _observe_hearing(board, task_id, decision, time.monotonic() - started)
+    if heard and decision.stopped_by and decision.stopped_by not in board.log.read().active:
         # Retired during the call.
-        return review_block(board, task_id, block, advisory=advisory, judge=None, client=client)
-    ruling = decision.match.ruling
-    if ruling and decision.outcome == "veto":
-        veto = Veto(task_id, block.reason, block.kind, ruling.id, now())
+        return review_block(
+            board, task_id, block, advisory=advisory, judge=None, client=client, own_answers=own_answers
+        )
+    if ruling := decision.stopped_by:
+        veto = Veto(
+            task_id,
+            block.reason,
+            block.kind,
+            ruling.id,
+            now(),
+            True,
+            decision.sent_back,
+            decision.match.stage,
+        )
         if board.vetoes.add(veto):
             _observe_decision(board, task_id, block, decision, rulings)
-            return Review(refusal=veto_message(ruling), veto=veto)
+            message = sent_back_message if decision.sent_back else veto_message
+            return Review(refusal=message(spelled_out(ruling)), veto=veto, hearing_note=heard)
         decision = replace(decision, passage="capped")  # A parallel call took the last veto.
     _observe_decision(board, task_id, block, decision, rulings)
     note = card_note(decision, len(rulings.active), [] if client else stored.related_of_clients(block.reason))
-    notes = [note, *retired_notices(rulings, block.reason[:MAX_REASON])]
+    notes = [note, *filter(None, [heard]), *retired_notices(rulings, block.reason[:MAX_REASON])]
     # Hermes 0.19 requeues a `dependency` block with no open parent, so nobody would read this question.
     kind = "needs_input" if earlier and block.kind == "dependency" else None
-    return Review(reason=with_note(block.reason, "\n".join(notes)), kind=kind)
+    return Review(reason=with_note(block.reason, "\n".join(notes)), kind=kind, hearing_note=heard)
+
+
+def _card_history(vetoes: Sequence[Veto], answers: Sequence[OwnAnswer], matcher: Matcher) -> CardHistory:
+    outranked: set[str] = set()
+    for each in answers:
+        related = {ruling.id for ruling in matcher.match(each.question).related}
+        outranked = (outranked | each.set_aside | related) - each.used
+    return CardHistory(
+        just_sent_back=bool(vetoes) and vetoes[-1].sent_back and vetoes[-1].pending,
+        stopped_under=frozenset(veto.ruling_id for veto in vetoes),
+        outranked=frozenset(outranked),
+    )
+
+
+def _observe_hearing(board: Board, task_id: str, decision: Decision, seconds: float) -> str | None:
+    """Returns the line for the card."""
+    if not (hearing := decision.match.hearing):
+        return None
+    observe(board, "hearing", task_id, fate=hearing.fate, detail=hearing.detail, seconds=round(seconds, 2))
+    return hearing_note(hearing, seconds)
 
 
 def _observe_decision(board: Board, task_id: str, block: Block, decision: Decision, rulings: Rulings) -> None:
     match = decision.match
-    vetoed = decision.outcome == "veto"
-    event: Event = "suggestion" if match.related else "unmatched"
-    if vetoed:
-        event = "veto"
-    elif decision.passage == "explained":
-        event = "justification"
-    elif decision.passage == "capped":
-        event = "uncited"
-    ids = [match.ruling.id] if match.ruling else [ruling.id for ruling in match.related]
+    event: Event = _PASSAGE_EVENTS.get(decision.passage) or ("suggestion" if match.related else "unmatched")
+    if decision.stopped_by:
+        event = "sent_back" if decision.sent_back else "veto"
+    ids = [match.stopped_by.id] if match.stopped_by else [ruling.id for ruling in match.related]
     observe(board, event, task_id, ids, stage=match.stage)
     if cited := active_citations(block.reason, rulings):
-        observe(board, "citation", task_id, cited, veto=vetoed)
+        observe(board, "citation", task_id, cited, veto=bool(decision.stopped_by))

@@ -17,8 +17,10 @@ class Settings(JobSettings):
         "advisory",
     )
     judge: bool = setting(
-        True, "Ask the worker's own model once about a question that the offline stage did not veto."
+        True,
+        "Let a model decide, in one call, whether a ruling settles a question. Off: only words are compared.",
     )
+    judge_seconds: int = setting(15, "How long to wait for the judge before only words are compared.")
     remind: bool = setting(
         True, "Remind a vetoed worker once if it ends in plain text. Adds a tool call to a provider response."
     )

@@ -19,6 +19,9 @@ def describe_upheld(parser: argparse.ArgumentParser) -> None:
     summary = "Check the host, profiles, settings, stores and vetoed cards. Exits 1 if one needs fixing."
     doctor = commands.add_parser("doctor", help=summary, description=summary)
     doctor.add_argument("--json", action="store_true", help="print the findings as JSON")
+    doctor.add_argument(
+        "--judge", action="store_true", help="instead, try your model as the judge on six cases (six calls)"
+    )
     summary = "Bring in the data and settings of precedent-log, trust-ladder, Engagements and say-do-gate."
     importing = commands.add_parser("import", help=summary, description=summary)
     importing.add_argument("--dry-run", action="store_true", help="say what would be carried; write nothing")
@@ -48,6 +51,10 @@ def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
 
         if args.upheld_command in ("approve", "refuse"):
             raise SystemExit(approving.run(hermes, args))
+        if args.upheld_command == "doctor" and args.judge:
+            from ..rulings import judge_trial
+
+            raise SystemExit(judge_trial.run(hermes, as_json=args.json))
         if args.upheld_command == "doctor":
             raise SystemExit(doctor.run(hermes, jobs, as_json=args.json))
         if is_unattended():
@@ -63,11 +70,15 @@ def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
                 return approving.slash(hermes, raw_args)
             case ["doctor"]:
                 return printable(doctor.report(doctor.findings(hermes, jobs)))
+            case ["doctor", "--judge"]:
+                from ..rulings import judge_trial
+
+                return printable(judge_trial.try_judge(hermes).text())
             case ["import", *flags] if flags in ([], ["--dry-run"]):
                 if is_unattended():
                     return _NOT_FOR_WORKERS
                 return importing.report(*importing.carry(hermes, dry_run=bool(flags)), dry_run=bool(flags))
-        return "Usage: /upheld doctor | import [--dry-run] | approve TASK | refuse TASK REASON"
+        return "Usage: /upheld doctor [--judge] | import [--dry-run] | approve TASK | refuse TASK REASON"
 
     about = "Check on Upheld, approve a worker's call, or switch to it"
     ctx.register_cli_command("upheld", about, describe_upheld, command)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...rulings import Author, Block, Board, Decision, Matcher, Ruling, RulingError, decide
 from ...rulings.expiry import parse_expiry
+from ...rulings.matching.reach import holds_secret
 from ...rulings.matching.stems import fold
 from ...rulings.messages import ruling_line
 from ...rulings.records import as_ruling
@@ -51,6 +52,10 @@ def add(
     also: Sequence[str] = (),
     client: str | None = None,
 ) -> str:
+    if holds_secret(question, ruling):
+        raise RulingError(
+            "the answer holds a password or a key, and a ruling goes into every worker's prompt"
+        )
     expires_at = None if expires is None else parse_expiry(expires, datetime.now(UTC))
     details = {"keys": [key for key in map(str.strip, keys.split(",")) if key], "also": also}
     return board.log.add(
@@ -106,7 +111,7 @@ def search_text(add: dict[str, Any]) -> str:
 
 
 def search(board: Board, words: str, *, with_retired: bool) -> list[dict[str, Any]]:
-    """Rulings that hold every word as typed, or else those that the matcher finds related."""
+    """Rulings that hold every word as typed, or else those that the matcher ranks best."""
     by_id = {record["id"]: record for record in records(board, with_retired=with_retired)}
     wanted = fold(words).split()
     if not wanted:
@@ -116,9 +121,9 @@ def search(board: Board, words: str, *, with_retired: bool) -> list[dict[str, An
         text = search_text(record)
         return all(word in text for word in wanted)
 
-    related = Matcher([as_ruling(record) for record in reversed(by_id.values())]).match(words).related
+    related = Matcher([as_ruling(record) for record in reversed(by_id.values())]).match(words).candidates
     literal = [id for id, record in by_id.items() if holds_words(record)]
-    return [by_id[id] for id in literal or [ruling.id for ruling in related]]
+    return [by_id[id] for id in literal or [each.ruling.id for each in related[:3]]]
 
 
 def records(board: Board, *, with_retired: bool) -> list[dict[str, Any]]:
@@ -190,6 +195,8 @@ def try_question(board: Board, question: str, client: str | None = None) -> Deci
 def explain(decision: Decision) -> str:
     match = decision.match
     lines = [f"{decision.outcome} {match.ruling.id}" if match.ruling else decision.outcome]
+    if decision.sent_back and decision.stopped_by:
+        lines[0] += f": without a judge, sent back once under {decision.stopped_by.id}"
     lines += [f"  {one_line(reason)}" for reason in decision.reasons]
     if match.candidates:
         lines.append("candidates:")

@@ -46,6 +46,9 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
         "--all", action="store_true", help="also release cards that wait on the same question"
     )
     answer.add_argument("--question", help="a tidier wording of the question to save")
+    answer.add_argument(
+        "--standing", action="store_true", help="a permission holds for other cases too, not only this one"
+    )
     new_ruling_flags(answer)
     answer.add_argument("--general", action="store_true", help="hold for every client, not just the card's")
 

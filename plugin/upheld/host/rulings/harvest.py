@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...rulings import Author, Board, RulingError
+from ...rulings.drafting import draft
 from ...rulings.harvest import Proposal, proposals
 from ...storage import Document, StoreError
 from ...text import one_line
@@ -29,9 +30,12 @@ class Offer(NamedTuple):
 
     def accept(self, author: Author, ruling: str | None = None) -> str:
         _, task_id, question, answer, *_ = self.proposal
-        return self.board.log.add(
-            question, ruling or answer, author, source_task=task_id, client=self.proposal.client
-        )
+        if ruling:  # An edit is an answer like any other, though one that the person means to keep.
+            [edited] = draft(question, ruling, standing=True, wording=question)
+            if edited.limit and not edited.is_ruling:
+                raise RulingError(edited.limit.why)
+            answer = edited.answer
+        return self.board.log.add(question, answer, author, source_task=task_id, client=self.proposal.client)
 
     def decline(self) -> None:
         with _declined(self.board).edit() as stored:

@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from ...kanban import BOARD_NAME
 from ...rulings import Board, RulingError
 from ...rulings.log import board_flag
+from ...rulings.observations import judge_stats
 from ...rulings.precedent_log import import_progress
 from ...storage import StoreError
 from ...storage.owners import ALL
+from ...text import counted
 from ..hermes import Hermes
 from ..job import Finding
 from .harvest import declined_ids
 from .inbox import BoardView, read_boards
 
+_RECENT_HEARINGS = 20
 _RESTORE = "restore the file from a backup, or move it aside"
 
 
@@ -41,9 +44,25 @@ def _stores(hermes: Hermes) -> Iterator[Finding]:
             except (RulingError, StoreError) as error:
                 yield Finding("stores", str(error), command)
                 continue
+            yield from _judge(board)
             if invalid:
                 message = f"board {board.name} has {invalid} unreadable observation lines"
                 yield Finding("stores", message, "none needed: only its statistics are a little low", False)
+
+
+def _judge(board: Board) -> Iterator[Finding]:
+    recent = judge_stats(board.observations.hearings()[-_RECENT_HEARINGS:])
+    if not recent["calls"]:
+        return
+    message = (
+        f"on board {board.name}, the judge failed in {recent['failed']} of its last"
+        f" {counted(recent['calls'], 'call')}, which took {recent['median_seconds']} s at the median"
+    )
+    if last := recent["last_failure"]:
+        message += f". The latest failure, on {last['task_id']}, was {last['fate']}: {last['detail']}"
+        yield Finding(
+            "judge", message, "hermes upheld doctor --judge", 2 * recent["failed"] >= recent["calls"]
+        )
 
 
 def _small_files(board: Board) -> Iterator[StoreError]:

@@ -19,7 +19,7 @@ from ...storage.owners import ALL
 from ...text import printable
 from ..hermes import Hermes
 from ..pipes import quiet_pipe
-from . import actions, amending, harvest
+from . import actions, amending, harvest, saving
 from .answer import Request, answer
 from .boards import open_board
 from .inbox import read_inbox
@@ -91,6 +91,7 @@ def _answer(hermes: Hermes, args: Namespace) -> None:
         args.board,
         args.client,
         args.general,
+        args.standing,
     )
     answered = answer(hermes, request, actions.person("cli"))
     _print(args, asdict(answered), answered.text())
@@ -129,7 +130,8 @@ def _add(board: Board, args: Namespace) -> None:
     if twins and not replace and sys.stdin.isatty():
         _warn("already ruled on:\n" + "\n".join(f"  {ruling_line(twin, 200)}" for twin in twins))
         replace = (_ask(f"Replace by {id}? [y/N] ") or "").lower() in ("y", "yes")
-    for line in actions.settle_twins(board, id, twins, author, replace=replace):
+    notes = saving.notes_on(actions.active_ruling(board, id))
+    for line in (*actions.settle_twins(board, id, twins, author, replace=replace), *notes):
         _warn(line)
 
 
@@ -218,6 +220,7 @@ def _test(board: Board, args: Namespace) -> None:
         "board": board.name,
         "outcome": decision.outcome,
         "ruling": match.ruling and match.ruling.id,
+        "sent_back": decision.sent_back,
         "reasons": decision.reasons,
         "candidates": [
             {**each.ruling.shown(), "similarity": round(each.similarity, 3), "objections": each.objections}

@@ -13,7 +13,7 @@ from ...storage import StoreError
 from ...storage.owners import ALL
 from ...text import printable
 from ..hermes import Hermes
-from . import actions, amending, harvest
+from . import actions, amending, harvest, saving
 from .answer import Request, answer
 from .boards import open_board
 from .inbox import read_inbox
@@ -21,7 +21,8 @@ from .slash_flags import first_word, last_flags, unquoted
 
 _RULING_USAGE = """\
 Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace] [--client ID] [--all-boards]
-       /ruling answer TASK TEXT [--once] [--all] [--expires WHEN] [--replace] [--client ID | --general]
+       /ruling answer TASK TEXT [--once | --standing] [--all] [--expires WHEN] [--replace]
+                                [--client ID | --general]
        /ruling answer TASK --use ID [--all]
        /ruling retire ID REASON [--replaced-by ID]
        /ruling restore ID... | share ID | advise ID | enforce ID | erase ID [--yes]
@@ -81,13 +82,16 @@ def _add(hermes: Hermes, text: str) -> str | None:
     )
     # Shows what was taken as a flag.
     echo = [actions.record_line(board.log.read().record(id))] if flags else []
+    echo += saving.notes_on(actions.active_ruling(board, id))
     return "\n".join(
         [f"Added {id}", *echo, *actions.settle_twins(board, id, twins, author, replace="replace" in flags)]
     )
 
 
 def _answer(hermes: Hermes, text: str) -> str | None:
-    text, flags = last_flags(text, ("use", "expires", "client"), ("once", "all", "replace", "general"))
+    text, flags = last_flags(
+        text, ("use", "expires", "client"), ("once", "all", "replace", "general", "standing")
+    )
     task_id, said = first_word(text)
     if not task_id:
         return None
@@ -102,6 +106,7 @@ def _answer(hermes: Hermes, text: str) -> str | None:
         board=flags.get("board"),
         client=flags.get("client"),
         general="general" in flags,
+        standing="standing" in flags,
     )
     return answer(hermes, request, actions.person("slash")).text()
 

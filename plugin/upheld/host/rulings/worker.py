@@ -2,9 +2,10 @@
 
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ...rulings import Board, RulingError
@@ -23,6 +24,7 @@ from .reminder import add_card_lookup
 
 if TYPE_CHECKING:
     from ...rulings.gate import Block
+    from ...rulings.own_answers import OwnAnswer
     from ...rulings.review import Review
 
 logger = logging.getLogger(__name__)
@@ -75,8 +77,6 @@ class Worker:
         except RulingError as error:  # If the worker asks a question, the card will say so too.
             logger.warning("upheld: %s", error)
             return None
-        if not rulings.added:
-            return None
         shown = self.hermes.call("kanban_show")
         task = shown.get("task") or {}
         # What was asked and answered on this card tells as much about it as its brief does.
@@ -87,15 +87,23 @@ class Worker:
         ]
         card = "\n".join(str(text) for text in (task.get("title"), task.get("body"), *said) if text)
         try:
-            earlier = [veto for veto in self._board.vetoes.of(self.task_id) if veto.pending]
+            earlier = self._board.vetoes.of(self.task_id)
         except StoreError as error:
             logger.warning("upheld: %s", error)
             earlier = []
-        unanswered = [veto for veto in earlier if veto not in self._pending]
-        prompt = worker_prompt(rulings, card, str(shown.get("worker_context") or ""), unanswered)
+        unanswered = [veto for veto in earlier if veto.pending and veto not in self._pending]
+        history = str(shown.get("worker_context") or "")
+        prompt = worker_prompt(rulings, card, history, unanswered, self._own_answers(shown, earlier))
         repeated = self._prompts.get(session_id) == prompt
         self._prompts[session_id] = prompt
         return None if repeated else prompt
+
+    def _own_answers(self, shown: Mapping[str, Any], vetoes: Sequence[Veto]) -> list["OwnAnswer"]:
+        if not shown.get("comments"):  # Most cards have none, and then nothing more is loaded.
+            return []
+        from ...rulings.own_answers import own_answers
+
+        return own_answers(self.task_id, shown, vetoes)
 
     def review(self, args: Mapping[str, Any], call_id: str, session_id: str) -> dict[str, str] | None:
         """Decide on a block. Returns the arguments to change; a veto waits for `refusal`."""
@@ -123,7 +131,8 @@ class Worker:
     def _review(self, block: "Block", settings: Settings, session_id: str) -> "Review":
         from ...rulings.review import Review, review_block
 
-        judge = self.hermes.ask_model if settings.judge and self.hermes.has_model() else None
+        ask = partial(self.hermes.ask_model, seconds=settings.judge_seconds)
+        judge = ask if settings.judge and self.hermes.has_model() else None
         try:
             if problems := list(settings.invalid.values()):
                 raise RulingError(problems[0])
@@ -134,6 +143,9 @@ class Worker:
                 advisory=settings.veto == "advisory",
                 judge=judge,
                 client=self._client(self._board.log.read(), session_id),
+                own_answers=self._own_answers(
+                    self.hermes.call("kanban_show"), self._board.vetoes.of(self.task_id)
+                ),
             )
         except (RulingError, StoreError) as error:
             # The card is where the person will look; a worker's log is not.
@@ -160,7 +172,7 @@ class Worker:
             return None
         notes: dict[str, str] = {}
         if self._pending and call_id == self._reminder_call:
-            notes["upheld_reminder"] = reminder(self._pending[-1].ruling_id)
+            notes["upheld_reminder"] = reminder(self._pending[-1])
         if retired := retired_notices(self._board.log.inspect(), str(card.get("worker_context"))):
             notes["upheld_retired"] = " ".join(retired)
         return notes
@@ -171,7 +183,7 @@ class Worker:
 
     def reminder_after_edits(self, session_id: str) -> str | None:
         if self._pending and session_id in self._prompts and self._is_running():
-            return reminder(self._pending[-1].ruling_id)
+            return reminder(self._pending[-1])
         return None
 
     def restore(self) -> None:

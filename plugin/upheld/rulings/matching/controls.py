@@ -27,6 +27,7 @@ _COPY = ("May I copy the old tide tables to the shared drive?", "Yes, copy them.
 _ROPE = ("Can I spend $40 on new rope?", "Yes, $40.")
 _GATE = ("What time does the garden open on Sundays?", "At ten.")
 _LAMP = ("Can I test the new lamps in the rehearsal room?", "Yes, go ahead.")
+_KILN = ("Which kiln should fire the mugs?", "The gas kiln.")
 
 CONTROLS = (
     _control("What do we pack to-go purchases in, plastic or paper?", "P-2", _OVEN, _BAGS),
@@ -39,4 +40,5 @@ CONTROLS = (
     _control("What time does the garden close on Sundays?", None, _GATE),
     _control("Which font goes on the shelf signs? And who pays for the printing?", None, _FONT),
     _control("Can I sell the bread oven?", None, _OVEN),
+    _control("I tried the gas kiln, and it will not light. Which kiln should fire the mugs?", None, _KILN),
 )

@@ -2,141 +2,115 @@
 
 import heapq
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
 from operator import itemgetter
 
 from ..ruling import Ruling
-from .lexicon import lexicon
-from .stems import root, stem
-from .terms import keys_of
+from .sentences import is_question, sentences
+from .words import telling_keys, vocabulary
 
-# How much a word of the ruling counts, by where it stands and by how it resembles a word of the text.
-_IN_ANSWER = 0.6
-_SYNONYM = 0.75
-_SAME_ROOT = 0.8
-_SAME_TOPIC = 0.35
-_MIN_LIKENESS = 0.3
+# How much a word counts, beside one in a sentence that asks.
+_IN_STATUS = 0.7
+_IN_ANSWER = 0.7
+_COMMON = 0.5
+# Texts on different matters often share one word, so less than this much in common is marked down.
+_ENOUGH_SHARED = 1.2
+# Brings a short question and its repeat to about 1.
+_SCALE = 2.2
+# As if the board had this many more rulings, so that a word in two rulings of three is still rare.
+_UNSEEN_RULINGS = 20
+# A saved question of which this share of the words recurs scores that share, whatever their weight.
+_MOST = 0.6
 # Rare words go first, so on a very large board the words left over when this runs out tell little.
 _MAX_POSTINGS = 2500
-_MAX_SPELLINGS = 300
-_CACHED_KEYS = 20_000
-_QUESTION_WORDS = frozenset(map(stem, ("who", "when", "where", "how", "not")))
+_MAX_KEYS = 200
+
+Weights = Mapping[str, float]
 
 
-def _grams(key: str) -> set[str]:
-    padded = f" {key} "
-    return {padded[start : start + 3] for start in range(len(key))}
+def weights_of(text: str) -> dict[str, float]:
+    """Each key of `text`, and how much it counts there."""
+    parts = [(is_question(part), telling_keys(part)) for part in sentences(text)]
+    # "OK to go ahead?" asks, but what it asks about is in the sentences around it.
+    asked = set[str]().union(*(keys for asks, keys in parts if asks and len(keys) > 1))
+    weights = dict.fromkeys(sorted(asked)[:_MAX_KEYS], 1.0)
+    for _, keys in parts:
+        for key in sorted(keys)[: _MAX_KEYS - len(weights)]:
+            weights.setdefault(key, _IN_STATUS if asked else 1.0)
+    return weights
 
 
 class Index:
     def __init__(self) -> None:
-        self._questions: list[tuple[str, ...]] = []
-        self._keys: list[tuple[str, ...]] = []  # Of the question and the answer.
-        self._postings: dict[str, list[int]] = {}
-        self._by_gram: dict[str, list[str]] = {}
-        # Bounded, since the keys come from whatever workers write.
-        self.rarity = lru_cache(_CACHED_KEYS)(self._rarity)
-        self._resembles = lru_cache(_CACHED_KEYS)(self._find_resembling)
+        self._rulings: dict[int, Ruling] = {}
+        self._positions: dict[str, int] = {}
+        self._postings: dict[str, list[int]] = defaultdict(list)
+        self._read: dict[int, tuple[list[Weights], set[str]]] = {}
+        self._added = 0
 
     def add(self, ruling: Ruling) -> None:
-        """Index a ruling at the next position."""
-        question, answer = (
-            keys_of(" ".join((ruling.question, *ruling.also, *ruling.keys))),
-            keys_of(ruling.ruling),
-        )
-        keys = question | answer
-        for key in sorted(key for key in keys if key not in self._postings):
-            self._postings[key] = []
-            self._resembles.cache_clear()
-            for gram in _grams(key) if key.isalpha() else ():
-                self._by_gram.setdefault(gram, []).append(key)
-        position = len(self._questions)
-        for key in keys:
-            self._postings[key].append(position)
-        self._questions.append(tuple(question))
-        self._keys.append(tuple(keys))
-        self.rarity.cache_clear()
+        self._added += 1
+        self._rulings[self._added], self._positions[ruling.id] = ruling, self._added
+        for key in _all_keys(ruling):
+            self._postings[key].append(self._added)
 
-    def remove(self, position: int) -> None:
-        for key in self._keys[position]:
+    def remove(self, id: str) -> None:
+        position = self._positions.pop(id)
+        for key in _all_keys(self._rulings.pop(position)):
             self._postings[key].remove(position)
 
-    def __contains__(self, key: object) -> bool:
-        return key in self._postings
-
-    def _rarity(self, key: str) -> float:
-        # A small board cannot show which words are common, so the lexicon says.
-        common = 0.6 if key in lexicon().light or key in _QUESTION_WORDS else 1.0
-        return common * math.log(1 + (len(self._questions) + 5) / (len(self._postings.get(key, ())) + 0.5))
-
-    def rank(self, weights: Mapping[str, float], limit: int) -> list[tuple[int, float]]:
-        """Positions of rulings most like a text, with similarities from 0 to 1. `weights` are its keys."""
-        links = {key: self._resembles(key) for key in weights}
-        wanted: dict[str, float] = defaultdict(float)
-        for key, resembling in links.items():
-            for other, likeness in resembling.items():
-                wanted[other] = max(wanted[other], likeness * weights[key] * self.rarity(other))
+    def rank(self, text: str, limit: int) -> list[tuple[Ruling, float]]:
+        """The rulings most like `text`, best and then newest first. A repeat scores about 1."""
+        asked = {key: weight * self._rarity(key) for key, weight in weights_of(text).items()}
         rough: dict[int, float] = defaultdict(float)
         budget = _MAX_POSTINGS
-        for key, weight in sorted(wanted.items(), key=lambda item: (-item[1], item[0])):
-            for position in self._postings[key][-budget:]:
-                rough[position] += weight
-            budget -= len(self._postings[key])
-            if budget <= 0:
+        for key in sorted(asked, key=lambda key: -asked[key]):
+            postings = self._postings.get(key, [])
+            for position in postings[-budget:]:
+                rough[position] += asked[key] ** 2
+            if (budget := budget - len(postings)) <= 0:
                 break
-        # Sorting twice leaves ties in the order of their positions, and is quicker than sorting pairs.
-        shortlist = sorted(sorted(rough), key=rough.__getitem__)[-3 * limit :]
-        sources: dict[str, list[tuple[str, float]]] = defaultdict(list)
-        for key, resembling in links.items():
-            for other, likeness in resembling.items():
-                sources[other].append((key, likeness * weights[key]))
-        size = math.sqrt(math.fsum((weight * self.rarity(key)) ** 2 for key, weight in weights.items()))
-        scored = [(position, self._similarity(position, sources, size)) for position in shortlist]
-        return heapq.nlargest(limit, scored, key=itemgetter(1, 0))
-
-    def _similarity(
-        self, position: int, sources: Mapping[str, list[tuple[str, float]]], size: float
-    ) -> float:
-        """A cosine in which each word, on either side, is paired at most once."""
-        question = self._questions[position]
-        pairs = [
-            (weight * self.rarity(key) ** 2 * (1 if key in question else _IN_ANSWER), key, source)
-            for key in self._keys[position]
-            if key in sources
-            for source, weight in sources[key]
+        shortlist = heapq.nlargest(2 * limit, rough.items(), key=itemgetter(1, 0))
+        scored = [(position, self._similarity(position, asked)) for position, _ in shortlist]
+        return [
+            (self._rulings[at], score) for at, score in heapq.nlargest(limit, scored, key=itemgetter(1, 0))
         ]
-        shared, paired, used = 0.0, set(), set()
-        for weight, key, source in sorted(pairs, reverse=True):
-            if key not in paired and source not in used:
-                shared += weight
-                paired.add(key)
-                used.add(source)
-        own = math.sqrt(math.fsum(self.rarity(key) ** 2 for key in question))
-        return min(round(shared / (size * own), 6), 1.0) if size and own else 0.0
 
-    def _find_resembling(self, key: str) -> dict[str, float]:
-        """The board's words that `key` may stand for."""
-        known = lexicon()
-        found = self._spelled_like(key) if len(key) >= 3 and key.isalpha() else {}
-        meant = [(other, _SAME_TOPIC) for other in known.related.get(key, ())]
-        for sense in known.senses.get(key, ()):
-            for synonym in map(str.split, known.groups[sense]):
-                meant += [(part, _SYNONYM / len(synonym)) for part in synonym]
-        for other, likeness in (*meant, (key, 1.0)):
-            if other in self._postings:
-                found[other] = max(found.get(other, 0), likeness)
-        return found
+    def holding(self, text: str) -> list[Ruling]:
+        """The rulings that have the rarest keys of `text`, oldest first."""
+        postings = sorted((self._postings.get(key, []) for key in telling_keys(text)), key=len)
+        positions = set(postings[0]).intersection(*postings[1:4]) if postings else self._rulings.keys()
+        return [self._rulings[position] for position in sorted(positions)]
 
-    def _spelled_like(self, key: str) -> dict[str, float]:
-        """Typos, derived words and the same word in a related language."""
-        grams = _grams(key)
-        shared: Counter[str] = Counter()
-        for gram in grams:
-            shared.update(self._by_gram.get(gram, ())[:_MAX_SPELLINGS])
-        found = {}
-        for other, count in shared.items():
-            if count > 1 and (likeness := 2 * count / (len(key) + len(other))) >= _MIN_LIKENESS:
-                found[other] = _SAME_ROOT if root(key) == root(other) else likeness**1.5
-        return found
+    def _rarity(self, key: str) -> float:
+        """1 for a word that one ruling has, or none."""
+        rulings = len(self._rulings) + _UNSEEN_RULINGS
+        holding = max(len(self._postings.get(key, ())), 1)
+        is_common = key in vocabulary("common") or (key.isascii() and len(key) <= (2 if key.isdigit() else 1))
+        return (_COMMON if is_common else 1.0) * math.log(1 + rulings / holding) / math.log(1 + rulings)
+
+    def _similarity(self, position: int, asked: Weights) -> float:
+        """To whichever wording of the ruling fits best. The answer's words add to what is shared."""
+        if position not in self._read:
+            ruling = self._rulings[position]
+            read: list[Weights] = [weights_of(wording) for wording in (ruling.question, *ruling.also)]
+            self._read[position] = read, telling_keys(" ".join((ruling.ruling, *ruling.keys)))
+        wordings, answer = self._read[position]
+        return round(max(self._fit(asked, wording, answer) for wording in wordings), 6)
+
+    def _fit(self, asked: Weights, wording: Weights, answer: set[str]) -> float:
+        """Unlike a cosine, it is not divided by the text's own size: a long status must not hide a repeat."""
+        shared = math.fsum(
+            asked[key] * max(wording.get(key, 0.0), _IN_ANSWER * (key in answer)) * self._rarity(key)
+            for key in asked
+            if key in wording or key in answer
+        )
+        size = math.hypot(*(weight * self._rarity(key) for key, weight in wording.items()))
+        score = shared / (_SCALE * max(size, 1.0)) * min(shared / _ENOUGH_SHARED, 1.0)
+        recurring = sum(key in asked for key in wording) / max(len(wording), 2)
+        return max(score, recurring) if recurring >= _MOST else score
+
+
+def _all_keys(ruling: Ruling) -> set[str]:
+    return telling_keys(" ".join((ruling.question, *ruling.also, *ruling.keys, ruling.ruling)))

@@ -12,31 +12,6 @@ _BRITISH = re.compile(r"(?<=\w{3})is(?=(?:e|es|ed|er|ing|ations?)$)")
 _DERIVATION = re.compile(
     r"(?<=\w{4})(?:ization|ation|ition|ment|ion|anc|enc|abl|iti|ing|al|er|or|li|at|ur|iv|ag)$"
 )
-_IRREGULAR = {
-    "given": "give",
-    "gave": "give",
-    "taken": "take",
-    "took": "take",
-    "made": "make",
-    "sent": "send",
-    "kept": "keep",
-    "paid": "pay",
-    "sold": "sell",
-    "bought": "buy",
-    "built": "build",
-    "held": "hold",
-    "shown": "show",
-    "hidden": "hide",
-    "written": "write",
-    "wrote": "write",
-    "ran": "run",
-    "hung": "hang",
-    "spent": "spend",
-    "lent": "lend",
-    "told": "tell",
-    "taught": "teach",
-    "children": "child",
-}
 _NOT_INFLECTED = frozenset({"news", "series", "always", "staging", "canvas", "alias", "https", "windows"})
 
 
@@ -49,12 +24,10 @@ def fold(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    """`deploys`, `deployed` and `deploying` give one stem. It need not be a word."""
-    word = _IRREGULAR.get(word, word)
+    """`deploys`, `deployed` and `deployment` give one stem. It need not be a word."""
     if len(word) <= 3 or not word.isalpha() or word in _NOT_INFLECTED:
         return word
-    if "is" in word:
-        word = _BRITISH.sub("iz", word)
+    word = _BRITISH.sub("iz", word)
     if word.endswith("s") and not word.endswith(("ss", "us", "sis")):
         word = word[:-1]
     for ending in ("ing", "ed"):
@@ -64,12 +37,6 @@ def stem(word: str) -> str:
             break
     if len(word) > 3:
         word = word.removesuffix("e")
-    if len(word) > 3 and word[-1] == word[-2]:
-        word = _DOUBLED.sub(r"\1", word)
-    return word[:-1] + "i" if len(word) > 2 and word.endswith("y") else word
-
-
-@lru_cache(maxsize=100_000)
-def root(stemmed: str) -> str:
-    """What `approver`, `approval` and `approve` have in common."""
-    return _DOUBLED.sub(r"\1", _DERIVATION.sub("", stemmed))
+    if word.endswith("y"):
+        word = word[:-1] + "i"
+    return _DOUBLED.sub(r"\1", _DERIVATION.sub("", word)) if len(word) > 3 else word
