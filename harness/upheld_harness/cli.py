@@ -2,8 +2,11 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
+
+from upheld import __version__
 
 from .commands.backtest import backtest
 from .commands.bench import bench
@@ -12,24 +15,48 @@ from .commands.evaluate import evaluate
 from .commands.faults import faults
 from .commands.install import install
 from .commands.label import label
-from .commands.labelled import claims, clients, guards
+from .commands.labelled import labelled_command
 from .commands.match import match
 from .commands.report import report
 from .commands.scenario import scenario
 from .commands.show import show
+from .commands.threshold import threshold
 from .console import note
 from .errors import InputError
+from .suites import suite_names
 
-app = typer.Typer(
-    help="Measure the decisions of the Upheld plugin for Hermes Agent.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-_SUITES = (evaluate, match, guards, claims, clients, backtest, label, scenario, faults)
-for command in (*_SUITES, compare, show, report, bench, install):
-    app.command()(command)
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"upheld {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def new_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Measure the decisions of the Upheld plugin for Hermes Agent.",
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    own = {each.__name__: each for each in (match, backtest, scenario, faults)}
+    suites = [own.get(name) or labelled_command(name) for name in suite_names()]
+    for command in (evaluate, *suites, label, compare, threshold, show, report, bench, install):
+        app.command()(command)
+    return app
+
+
+app = new_app()
 
 
 def main() -> None:

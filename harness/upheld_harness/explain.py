@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from textwrap import indent
 
 from .errors import InputError
+from .output.cases import decision, verdict
 from .runs import Row, Run
 
 
 def case_rows(run: Run, case: str) -> list[Row]:
-    rows = [row for row in run.rows if row["case_id"] == case]
-    if not rows:
-        examples = ", ".join(list(dict.fromkeys(row["case_id"] for row in run.rows))[:3])
+    ids = run.select("case_id")["case_id"]
+    if not (rows := run.rows_at(list(ids.index[ids == case]))):
+        examples = ", ".join(ids.unique()[:3])
         raise InputError(f"has no case {case}; its cases look like {examples}", run.folder)
     return rows
 
@@ -32,20 +33,12 @@ def _heading(row: Row) -> str:
 
 
 def _decision(row: Row) -> str:
-    verdict = row["status"]
-    if verdict == "ok":
-        verdict = (
-            "unscored"
-            if not row.get("scored", True)
-            else "right"
-            if row["observed"] == row["expected"]
-            else "wrong"
-        )
-    observed = " ".join(filter(None, (row.get("outcome"), row["observed"])))
+    observed = " ".join(filter(None, (decision(row), row["observed"])))
+    judged = verdict(row) if row["status"] == "ok" else row["status"]
     details = [row["reason"]] if row["reason"] else []
     rulings = row.get("rulings") or ()
     if row.get("candidates"):
         details.append(f"candidates: {', '.join(row['candidates'])}")
     return "\n".join(
-        [f"{row['system']}: {observed} ({verdict})", indent("\n".join([*details, *rulings]), "  ")]
+        [f"{row['system']}: {observed} ({judged})", indent("\n".join([*details, *rulings]), "  ")]
     )

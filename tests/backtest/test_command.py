@@ -6,8 +6,8 @@ import stat
 import pytest
 
 from upheld.masking import mask_secrets
-from upheld_harness.runs import folder as run_folder
-from upheld_harness.runs import read_run, stream_cases, write_run
+from upheld_harness.runs import read_run, rows_digest, stream_cases, write_run
+from upheld_harness.runs import run as run_module
 from upheld_harness.suites.backtest import summary
 from upheld_harness.suites.backtest.synthetic import new_board, new_state
 
@@ -134,10 +134,9 @@ def test_no_text_keeps_the_decisions_and_none_of_the_words(backtest):
 
 
 def test_streamed_rows_have_the_digest_of_rows_written_at_once(tmp_path, monkeypatch):
-    monkeypatch.setattr(run_folder, "BATCH_ROWS", 4)
+    monkeypatch.setattr(run_module, "BATCH_ROWS", 4)
     common = {"suite": "veto", "corpus": "é\n", "system": "s", "status": "ok"}
     rows = [{**common, "case_id": str(7 * number % 10)} for number in range(10)]
     digest = stream_cases(tmp_path, iter(rows), columns=())
-    written = (tmp_path / "cases.parquet").stat().st_ino
     assert write_run(tmp_path, "x", rows, columns=(), corpora=[], settings={}).manifest.rows_digest == digest
-    assert (tmp_path / "cases.parquet").stat().st_ino == written
+    assert rows_digest(read_run(tmp_path).rows) == digest

@@ -25,12 +25,12 @@ from upheld.host.profiles import last_run
 from upheld.host.rulings.harvest import declined_ids
 from upheld.rulings import Author, Board
 from upheld.rulings.precedent_log import import_progress
+from upheld_harness.asking.cache import cached_replies
+from upheld_harness.asking.replies import read_replies
 from upheld_harness.bench import Results
 from upheld_harness.corpus import read_corpora
 from upheld_harness.label import label_run
 from upheld_harness.runs import read_run
-from upheld_harness.suites.match.endpoint import _cached
-from upheld_harness.suites.match.replies import read_replies
 from upheld_harness.suites.scenario.transcript import read_transcript
 
 V1 = SAMPLES / "v1"
@@ -169,7 +169,9 @@ def test_the_harnesss_other_files_open_whole():
         each.get("name") for each in raw(path)["steps"]
     ]
     [reply] = read_replies(V1 / "runs/match/replies.jsonl").values()
-    assert _cached(V1 / "judge-cache.jsonl", raw(V1 / "judge-cache.jsonl")["source"]) == {reply.id: reply}
+    assert cached_replies(V1 / "judge-cache.jsonl", raw(V1 / "judge-cache.jsonl")["source"]) == {
+        reply.id: reply
+    }
     speed = Results.model_validate_json((V1 / "speed.json").read_bytes())
     assert speed.model_dump(exclude_unset=True) == raw(V1 / "speed.json")
     [labels] = read_corpora([V1 / "labels.jsonl"])

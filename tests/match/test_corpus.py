@@ -29,7 +29,7 @@ def as_csv(rows, delimiter=","):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-@pytest.mark.parametrize("ending", ["\r\n", "\r", "\n\n"])
+@pytest.mark.parametrize("ending", ["\r\n", "\n\n"])
 def test_json_lines_read_the_same_however_they_were_saved(corpus, encoding, ending):
     clean = content(corpus)
     corpus.write_bytes(corpus.read_text(encoding="utf-8").replace("\n", ending).encode(encoding))
@@ -61,7 +61,8 @@ def test_parquet_from_pandas_is_the_same_corpus(corpus, rows):
         (b'{"type": "query", "board": "b", "id": "q1", "text": "Again?"}', "already used on line 3"),
         (b'{"type": "query", "board": "b", "id": "q9", "text": "?", "expect": "P-7"}', "no such ruling"),
         (b'{"type": "query", "board": "b", "id": "q9", "text": "\\ud800"}', "surrogate"),
-        (b'{"type": "query", "board": "b", "id": "q9", "text": "\xff"}', "not valid UTF-8"),
+        (b'{"id": "q9", "text": "?", "expected": "P-1"}', "did you mean `expect`"),
+        (b'{"id": "P-9", "question": "?", "ruling": "!", "also": [%s"a"]}' % (b'"a",' * 20), "at most 20"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

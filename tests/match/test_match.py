@@ -83,7 +83,7 @@ def test_another_programs_manifest_is_not_overwritten(upheld, corpus):
 def test_show_explains_one_decision(upheld, corpus):
     upheld("match", corpus, "--out", "run")
     shown = upheld("show", "run", "q3").out
-    assert "baseline: veto P-2 (wrong)" in shown
+    assert "baseline: veto P-2 (wrong veto)" in shown
     assert 'adds "sell"' in shown
     assert upheld("show", "run", "q99").code == upheld("show", "nowhere").code == 2
 

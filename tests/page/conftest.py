@@ -7,7 +7,7 @@ import pytest
 from upheld_harness.page import write_page
 from upheld_harness.runs import read_run
 from upheld_harness.suites.backtest.synthetic import new_board
-from upheld_harness.suites.labelled import Case, Suite, Verdict, flag_measures, run_suite, tables
+from upheld_harness.suites.labelled import Case, Suite, Verdict, flag_measures, run_suite
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def hostile():
 
 
 @pytest.fixture
-def guards_run(tmp_path, monkeypatch):
+def guards_run(tmp_path):
     """A labelled run in which the plugin blocks every case, and every third should have been allowed."""
 
     def guards_run(count=60, text="git push", label="block"):
@@ -29,7 +29,6 @@ def guards_run(tmp_path, monkeypatch):
 
         systems = {"baseline": lambda _: Verdict("allow", "no"), "upheld": lambda _: Verdict(label, text)}
         suite = Suite("guards", Command, systems, flag_measures("allow", "False blocks"))
-        monkeypatch.setattr(tables, "load_suite", lambda _: suite)
         cases = [Command(id=f"c{n}", expect=label if n % 3 else "allow", kind=text) for n in range(count)]
         (tmp_path / "guards").mkdir()
         return run_suite(suite, {text: cases}, list(systems), tmp_path / "guards")

@@ -14,11 +14,13 @@ def assert_plots_are_drawn(page):
 
 def test_a_labelled_run_has_headlines_plots_and_cases_to_filter(visit, guards_run):
     page = visit(guards_run())
-    expect(page.locator(".headline").first).to_contain_text("40 of 60; 95% interval 54–77% baseline 33.3%")
+    expect(page.locator(".headline").first).to_contain_text(
+        "40 of 60; 95% interval 54–77% Substring match 33.3%"
+    )
     assert_plots_are_drawn(page)
     count = page.get_by_role("status")
     expect(count).to_have_text("1–25 of 120")
-    page.get_by_role("link", name="See what upheld got wrong").click()
+    page.get_by_role("link", name="See the wrong ones").click()
     expect(count).to_contain_text("1–20 of 20")
     expect(page.get_by_label("Verdict", exact=True)).to_have_value("wrong")
     page.get_by_label("Verdict", exact=True).select_option("right")
@@ -55,7 +57,7 @@ def test_hostile_text_stays_text_in_headings_tables_plots_and_links(visit, guard
     expect(page.get_by_role("heading", level=2).first).to_have_text(hostile)
     expect(page.locator("details td").first).to_have_text(hostile)
     assert_plots_are_drawn(page)
-    page.get_by_role("link", name="got wrong").click()
+    page.get_by_role("link", name="the wrong ones").click()
     expect(page.get_by_role("status")).to_contain_text("1–2 of 2")
     page.locator("#rows td button").first.click()
     expect(page.locator(".whole")).to_contain_text(f"<b>\\u001b\\u202e{hostile}")

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from upheld_harness.console import table
 from upheld_harness.output.cases import verdict
-from upheld_harness.output.parts import table_from
 from upheld_harness.page import write_page
 from upheld_harness.suites.match import score
 
@@ -75,15 +73,12 @@ def test_bad_input_is_refused(upheld, guards_run, suite, flags, cause):
     assert cause in errors
 
 
-def test_cells_come_back_from_a_terminal_table():
-    cells = [["a|b", "c\\"], ["\\|", ""]]
-    assert table_from(table(["x", "y"], cells)).rows == cells
-
-
 @pytest.mark.parametrize(
     ("fields", "expected"),
     [
         ({"scored": True, "observed": "P-1"}, "wrong"),
+        ({"scored": True, "observed": "P-1", "outcome": "veto"}, "wrong veto"),
+        ({"scored": True, "expected": "P-1", "outcome": "pass"}, "missed"),
         ({"scored": True, "status": "error"}, "error"),
         ({"scored": True, "status": "error", "system": "judge"}, "right"),
         ({"scored": False}, "unscored"),

@@ -52,7 +52,7 @@ def backtest(
     taught = read_rules(teach) if teach else None
     with ExitStack() as stack:
         found = find_sources([stack.enter_context(sample_history())] if sample else paths or [])
-        folder = backtest_folder(out, found)
+        folder = backtest_folder(out, found, [rulings])
         run_backtest(
             found, folder, trial=trial, taught=taught, keep_text=not no_text, sample=sample, jobs=jobs
         )

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from ..console import show, show_json
+from ..console import note, show, show_json
 from .options import Json
 
 _NAMES_HELP = "matcher, guards, claims, clients, backtest, dashboard or overhead. Default: all."
@@ -11,6 +11,7 @@ _NAMES_HELP = "matcher, guards, claims, clients, backtest, dashboard or overhead
 def bench(
     names: Annotated[list[str] | None, typer.Argument(help=_NAMES_HELP)] = None,
     scale: Annotated[float, typer.Option(min=0.001, max=100, help="Multiply the size of the inputs.")] = 1.0,
+    check: Annotated[bool, typer.Option("--check", help="Exit 1 if a target is missed.")] = False,
     as_json: Json = False,
 ) -> None:
     """Measure speed against the targets, on this machine."""
@@ -21,3 +22,10 @@ def bench(
         show_json(results.model_dump())
     else:
         show(results_table(results))
+    if check and (missed := [each for each in results.measurements if not each.met]):
+        note(
+            "\n".join(
+                f"MISSED {each.name}: {each.value:.3g} {each.unit}, not {each.target}" for each in missed
+            )
+        )
+        raise typer.Exit(1)

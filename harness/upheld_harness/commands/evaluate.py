@@ -15,10 +15,10 @@ def evaluate(
     """Score each job on the bundled corpora, and drive a real Hermes worker. Needs no API key."""
     from ..bundled import bundled
     from ..corpus import read_corpora
+    from ..output.scores import LEGEND
     from ..runs import new_run_folder
     from ..suites import labelled
     from ..suites.match import Plan, run_match, summary, summary_json
-    from ..suites.match.tables import LEGEND
     from ..suites.scenario import DEFAULT_SCENARIO, Options, failures, run_scenarios, summary_table
 
     folder = new_run_folder(out, "evaluate")

@@ -13,7 +13,7 @@ def report(
         bool, typer.Option("--check", help="Change nothing; exit 1 if anything has drifted.")
     ] = False,
     rerun: Annotated[
-        bool, typer.Option("--rerun", help="First make the match runs again with today's code.")
+        bool, typer.Option("--rerun", help="First make the runs again with today's code.")
     ] = False,
     html: Annotated[
         Path | None,
@@ -21,7 +21,7 @@ def report(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Regenerate reports/ and the README's tables from evidence/, all in the current folder."""
+    """Fill each `<!-- table: evidence/NAME -->` in the Markdown pages under the current folder."""
     if html is not None:
         if check or rerun:
             raise InputError("--html writes one run's page, so it does not go with --check or --rerun")

@@ -1,6 +1,5 @@
-"""A text file's characters, whichever way it was saved."""
+"""A text file's characters. This is the one place in the harness that turns a file's bytes into text."""
 
-import codecs
 import re
 from pathlib import Path
 
@@ -9,15 +8,15 @@ from ..errors import InputError
 
 MAX_FILE_BYTES = 256 << 20
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_UTF8_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
-_FOREIGN_RUN = re.compile(rb"[\x80-\xff]{4}")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# What Excel's plain "CSV" is on Windows and on a Mac. Each further code page makes a short file less certain.
+_CODE_PAGES = ("cp1252", "cp1250", "mac-roman", "cp932", "gb18030", "cp949")
+_PACKED = {
+    b"\x1f\x8b": "compressed with gzip; unpack it first",
+    b"PK\x03\x04": "a zip archive or a workbook; unpack it, or save the sheet as CSV (UTF-8)",
+    b"\xd0\xcf\x11\xe0": "a workbook; save the sheet as CSV (UTF-8)",
+    b"SQLite format 3": "an SQLite database, not a text file",
+}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -31,35 +30,32 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def decode(data: bytes, path: Path) -> str:
+def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
     """The text, with line feeds for line endings and no byte order mark."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked(data)
+    import chardet
+
+    if what := next((what for start, what in _PACKED.items() if data.startswith(start)), None):
+        raise InputError(f"this is {what}", path)
+    known = (*_UNICODE, *_CODE_PAGES)
+    name = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=known)["encoding"]
+        or "utf-8"
+    )
     try:
-        text = data.decode(encoding)
+        text = data.decode(name)
     except UnicodeDecodeError as error:
-        text = _as_western(data, path) if encoding == "utf-8" else ""
-        if not text:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise InputError(f"not valid {encoding.upper()}; save the file as UTF-8", path, line) from None
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"not valid {name.upper()}; save it as UTF-8, or give --encoding", path, line
+        ) from None
+    except (LookupError, UnicodeError):
+        raise InputError(f"no encoding is named {name}; try utf-8, cp1252 or mac-roman") from None
+    if not (encoding or name.lower().startswith("utf") or text.isascii()):
+        word = re.findall(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)[0]
+        note(
+            f'{path}: not UTF-8, so read as {name}, which gives "{word}". If that is wrong, give --encoding.'
+        )
     # Old Windows tools end a file with Ctrl-Z.
     text = re.sub("\r+\n?" if "\r\r\n" in text else "\r\n?", "\n", text).rstrip("\x1a\x00")
     return re.sub("(?m)^\ufeff+", "", text)
-
-
-def _unmarked(data: bytes) -> str:
-    start = data[:200]
-    if start.count(0) > len(start) // 4:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8"
-
-
-def _as_western(data: bytes, path: Path) -> str:
-    """Excel's plain "CSV" is Windows-1252. Damaged UTF-8, or another code page, is not guessed at."""
-    if _UTF8_SEQUENCE.search(data) or _FOREIGN_RUN.search(data):
-        return ""
-    try:
-        text = data.decode("cp1252")
-    except UnicodeDecodeError:
-        return ""
-    note(f"{path}: not UTF-8, so read as Windows-1252")
-    return text

@@ -18,9 +18,9 @@ _BRACKET = re.compile(r"[\[\]{}]")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def read_json_lines(path: Path) -> Iterator[tuple[int, Fields]]:
+def read_json_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Fields]]:
     """Each object with its line number. Blank lines are skipped."""
-    return json_lines(decode(read_bytes(path), path), path)
+    return json_lines(decode(read_bytes(path), path, encoding), path)
 
 
 def json_lines(text: str, path: Path) -> Iterator[tuple[int, Fields]]:

@@ -2,24 +2,30 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from upheld.rulings import Ruling
+from upheld.rulings.log import MAX_WORDINGS
 
 from ..errors import InputError, describe
 from ..runs import CorpusDigest, rows_digest
 from .decoding import decode, read_bytes
 from .files import named_files
+from .frames import FRAME, frame_rows, parquet_rows
 from .jsonl import Fields, json_lines
-from .tables import csv_rows, parquet_rows
+from .spelling import check_fields
+from .tables import FIELDS, csv_rows, table_rows
 
-_SUFFIXES = (".jsonl", ".csv", ".tsv", ".parquet")
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv", ".parquet")
 # Named one by one, so that a new field of `Ruling` does not change the digest of every corpus.
 _DIGESTED = ("id", "question", "ruling", "keys", "also", "client")
 
@@ -33,7 +39,12 @@ def _tidy(value: object) -> object:
 
 
 _Text = Annotated[str, BeforeValidator(_tidy)]
-_Texts = Annotated[tuple[_Text, ...], BeforeValidator(lambda value: () if value is None else value)]
+Wordings = Annotated[
+    tuple[_Text, ...],
+    Field(max_length=MAX_WORDINGS),
+    BeforeValidator(lambda value: () if value is None else value),
+]
+"""A ruling's keys or other wordings, of which the plugin stores no more than this."""
 _Optional = Annotated[_Text | None, BeforeValidator(lambda value: None if value == "" else value)]
 
 
@@ -46,11 +57,12 @@ class _Line(BaseModel):
 class _RulingLine(_Line):
     question: _Text
     ruling: _Text
-    keys: _Texts = ()
-    also: _Texts = ()
+    keys: Wordings = ()
+    also: Wordings = ()
 
 
 class Query(_Line):
+    model_config = ConfigDict(extra="allow")
     text: _Text
     expect: _Optional = None
     """The ruling that settles it, or None if none does."""
@@ -60,18 +72,27 @@ class Query(_Line):
     def scored(self) -> bool:
         return "expect" in self.model_fields_set
 
+    @property
+    def extras(self) -> dict[str, object]:
+        """The corpus's own columns. They are kept in the run, and never reach a system."""
+        return {name: value for name, value in (self.model_extra or {}).items() if name not in FIELDS}
+
 
 @dataclass(frozen=True)
 class Corpus:
     name: str
     boards: dict[str, list[Ruling]]
     queries: list[Query]
+    path: Path | None = field(default=None, compare=False)
+    encoding: str | None = field(default=None, compare=False)
+    """If the user had to name it."""
 
     @cached_property
     def digest(self) -> CorpusDigest:
         """Of the content, so that the same corpus has one digest in every file format."""
         rows: list[dict[str, Any]] = [
-            {**query.model_dump(), "scored": query.scored} for query in self.queries
+            {**query.model_dump(include={*Query.model_fields}), "scored": query.scored}
+            for query in self.queries
         ]
         rows += [
             {"board": board, **{name: getattr(each, name) for name in _DIGESTED}}
@@ -83,43 +104,58 @@ class Corpus:
     def sample(self, size: int) -> "Corpus":
         """The same `size` questions every time, chosen without regard to their labels."""
         drawn = sorted(self.queries, key=lambda q: hashlib.sha256(f"{q.board}/{q.id}".encode()).digest())
-        chosen = set(drawn[:size])
-        return replace(self, queries=[query for query in self.queries if query in chosen])
+        chosen = {(query.board, query.id) for query in drawn[:size]}
+        return replace(self, queries=[query for query in self.queries if (query.board, query.id) in chosen])
 
 
-def read_corpora(paths: Sequence[Path]) -> list[Corpus]:
+def read_corpora(paths: Sequence[Path], encoding: str | None = None) -> list[Corpus]:
     """A corpus for each file, and for each corpus file in a folder."""
-    return [_read_corpus(file, name) for name, file in named_files(paths, _SUFFIXES).items()]
+    return [read_corpus(file, name, encoding) for name, file in named_files(paths, _SUFFIXES).items()]
 
 
-def _records(path: Path) -> Iterator[tuple[int, Fields]]:
+def read_corpus(path: Path, name: str, encoding: str | None = None) -> Corpus:
+    return replace(_corpus(_records(path, encoding), name, path), path=path, encoding=encoding)
+
+
+def frame_corpus(cases: "pd.DataFrame", rulings: "pd.DataFrame | None" = None) -> Corpus:
+    """`cases` holds questions and rulings, as a CSV file would, unless the rulings are given apart."""
+    records = list(table_rows(frame_rows(cases), FRAME))
+    if rulings is not None:
+        given = table_rows(frame_rows(rulings), Path("rulings"))
+        records += [(len(cases) + number, fields | {"type": "ruling"}) for number, fields in given]
+    return _corpus(records, FRAME.name, FRAME)
+
+
+def _records(path: Path, encoding: str | None) -> Iterator[tuple[int, Fields]]:
     data = read_bytes(path)
     if data.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
-        return parquet_rows(data, path)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError("this is a workbook; save the sheet as CSV (UTF-8)", path)
-    text = decode(data, path)
+        return table_rows(parquet_rows(data, path), path)
+    text = decode(data, path, encoding)
     if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip()[:1] in ("{", ""):
         return json_lines(text, path)
     return csv_rows(text, path)
 
 
 def _parse(fields: Fields) -> _RulingLine | Query:
+    if "id" not in fields:
+        raise ValueError("`id` is missing; each ruling and each question needs one")
     implied = "query" if "text" in fields else "ruling" if "ruling" in fields else None
     match str(fields.get("type") or implied).strip().lower():
         case "ruling":
+            check_fields(fields, _RulingLine.model_fields)
             return _RulingLine.model_validate(fields)
         case "query":
+            check_fields(fields, (*Query.model_fields, "type"))
             return Query.model_validate(fields)
     found = repr(fields["type"])[:60] if "type" in fields else "missing"
     raise ValueError(f'`type` must be "ruling" or "query", and is {found}')
 
 
-def _read_corpus(path: Path, name: str) -> Corpus:
+def _corpus(records: Iterable[tuple[int, Fields]], name: str, path: Path) -> Corpus:
     boards: dict[str, list[Ruling]] = {}
     queries: list[Query] = []
     lines: dict[tuple[type, str, str], int] = {}
-    for number, fields in _records(path):
+    for number, fields in records:
         try:
             line = _parse(fields)
         except ValueError as error:

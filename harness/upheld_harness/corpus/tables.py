@@ -1,18 +1,21 @@
-"""Questions as a table, from a spreadsheet's CSV or from Parquet. The columns are the JSON fields."""
+"""Questions as a table, whose columns are the JSON fields."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from ..errors import InputError
 from .decoding import MAX_FILE_BYTES
 from .jsonl import Fields
+from .spelling import check_fields
 
-_COLUMNS = ("type", "board", "id", "question", "ruling", "keys", "also", "text", "expect", "kind")
+FIELDS = ("type", "board", "id", "question", "ruling", "keys", "also", "text", "expect", "kind")
+
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_LINES = 50
 _NO_RULING = ("", "null", "none", "-", "n/a", "na", "nan")
@@ -22,62 +25,94 @@ _UNLABELLED = "?"
 def csv_rows(text: str, path: Path) -> Iterator[tuple[int, Fields]]:
     lines = text.split("\n")
     start, delimiter, names = _header(lines, path)
-    csv.field_size_limit(MAX_FILE_BYTES)
-    body = io.StringIO("\n".join(lines[start + 1 :]))
-    reader = csv.reader(body, delimiter=delimiter, strict=True, skipinitialspace=True)
-    while True:
-        number = start + reader.line_num + 2
-        try:
-            cells = [cell.strip() for cell in next(reader)]
-        except StopIteration:
-            return
-        except csv.Error as error:
-            raise InputError(f"not valid CSV ({error}); check the quotation marks", path, number) from None
+    for number, cells, raw in _records(lines, start + 1, delimiter, path):
         if not any(cells) or _names(cells) == names:  # Joined exports repeat their header.
             continue
         if any(cells[len(names) :]):
             cause = f"{len(cells)} cells under {len(names)} columns; quote text that holds {delimiter!r}"
             raise InputError(cause, path, number)
+        if ", " not in lines[start] and (split := _split_sentence(cells, raw)):
+            cause = f'"{split}" is read as two cells. Put it in quotes, or take out the space after the comma'
+            raise InputError(cause, path, number)
         yield number, _fields(dict(zip(names, cells + [""] * len(names), strict=False)))
 
 
-def parquet_rows(data: bytes, path: Path) -> Iterator[tuple[int, Fields]]:
-    """Rows, numbered from 1."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        file = pq.ParquetFile(pa.BufferReader(data))
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        if sum(group.total_byte_size for group in groups) > MAX_FILE_BYTES:
-            raise InputError(f"unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MB; split it", path)
-        rows = file.read().to_pylist()
-    except (OSError, ValueError, pa.ArrowException) as error:
-        raise InputError(f"not a readable Parquet file ({error})", path) from None
+def table_rows(rows: Iterable[Fields], path: Path) -> Iterator[tuple[int, Fields]]:
+    """The rows of a Parquet file or a DataFrame, numbered from 1."""
     for number, row in enumerate(rows, 1):
-        # pandas stores a missing value as NaN, the one value that differs from itself.
-        cells = ["" if cell is None or cell != cell else cell for cell in row.values()]
-        yield number, _fields(dict(zip(_names(list(row)), cells, strict=True)))
+        names = _names(list(row))
+        if number == 1:
+            _check_names(names, path, None)
+        cells = ["" if cell is None else cell for cell in row.values()]
+        yield number, _fields(dict(zip(names, cells, strict=True)))
 
 
-def _names(cells: list[str]) -> list[str]:
-    return [cell.strip().strip("#\ufeff\u200b ").lower() for cell in cells]
+def _records(
+    lines: Sequence[str], start: int, delimiter: str, path: Path
+) -> Iterator[tuple[int, list[str], str]]:
+    """Each record's line number, its cells, and its text as it stands in the file."""
+    csv.field_size_limit(MAX_FILE_BYTES)
+    body = io.StringIO("\n".join(lines[start:]))
+    reader = csv.reader(body, delimiter=delimiter, strict=True, skipinitialspace=True)
+    while True:
+        first = start + reader.line_num
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if delimiter != "\t" or start + reader.line_num != first + 1:
+                cause = f"not valid CSV ({error}); put the cell in quotes, and double each quote inside it"
+                raise InputError(cause, path, first + 1) from None
+            cells = lines[first].split("\t")  # Many programs write tabs between cells, and quote nothing.
+        yield first + 1, [cell.strip() for cell in cells], "\n".join(lines[first : start + reader.line_num])
 
 
-def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
+def _split_sentence(cells: Sequence[str], raw: str) -> str | None:
+    """A comma with a space after it, in a row whose other commas have none, belongs to a sentence."""
+    pairs = [(left, right) for left, right in pairwise(cells) if left and right]
+    if not any(f"{left},{right}" in raw for left, right in pairs):
+        return None
+    spaced = (
+        f"{left[-30:]}, {right[:30]}"
+        for left, right in pairs
+        if f"{left}, {right}" in raw
+        and f"{right} ," not in raw
+        and " " in left + right
+        and left not in cells[:2]
+    )
+    return next(spaced, None)
+
+
+def _names(cells: Sequence[str]) -> list[str]:
+    """Our columns in lower case, and the corpus's own as they are."""
+    names = (cell.strip().strip("#\ufeff\u200b ") for cell in cells)
+    return [name.lower() if name.lower() in (*FIELDS, "retired") else name for name in names]
+
+
+def _header(lines: Sequence[str], path: Path) -> tuple[int, str, list[str]]:
     """The header's index, the delimiter and the column names. Titles and notes may stand above it."""
     for index, line in enumerate(lines[:_MAX_TITLE_LINES]):
         for delimiter in _DELIMITERS:
             names = _names(next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), []))
-            if "id" in names and {"text", "question"} & set(names):
-                if repeated := next((name for name in _COLUMNS if names.count(name) > 1), None):
-                    raise InputError(f"two columns are named `{repeated}`", path, index + 1)
+            if len({*names} & {*FIELDS}) > 1 and {"text", "question"} & {*names}:
+                _check_names(names, path, index + 1)
                 return index, delimiter, names
-    raise InputError(f"neither JSON Lines nor CSV with a header row of {', '.join(_COLUMNS)}", path, 1)
+    cause = "neither JSON Lines nor CSV with a header row: questions need `id` and `text`, and rulings"
+    raise InputError(f"{cause} `id`, `question` and `ruling`", path, 1)
+
+
+def _check_names(names: list[str], path: Path, line: int | None) -> None:
+    if repeated := next((name for name in FIELDS if names.count(name) > 1), None):
+        raise InputError(f"two columns are named `{repeated}`", path, line)
+    try:
+        check_fields(names, FIELDS)
+    except ValueError as error:
+        raise InputError(str(error), path, line) from None
 
 
 def _fields(row: Fields) -> Fields:
-    fields = {name: row[name] for name in _COLUMNS if row.get(name, "") != ""}
+    fields = {name: cell for name, cell in row.items() if name and cell != ""}
     # A blank cell has to mean "no ruling settles it", so a question with no label takes a mark of its own.
     if "expect" in row and str(row["expect"]).lower() in _NO_RULING:
         fields["expect"] = None

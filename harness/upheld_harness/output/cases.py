@@ -4,32 +4,60 @@ import base64
 import gzip
 import hashlib
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
 from upheld.text import printable
 
-from ..runs import Row
-from ..scoring.scores import has_outcome
+from ..runs import Row, is_judge
 
 MAX_TEXT = 10_000
-OURS = ("judge", "offline", "upheld", "enforce")
-"""The systems that are the plugin. They come before those that it is compared with."""
 
 # What most needs a look comes first.
-_VERDICTS = ("error", "failed", "wrong", "differs", "unclear")
+_VERDICTS = ("error", "failed", "wrong veto", "wrong", "differs", "unclear", "missed")
 _AS_EXPECTED = ("right", "passed", "agrees", "unscored", "pass", "excluded")
 
 
+def is_ours(system: str) -> bool:
+    """Whether the system is the plugin. Those come before the ones that it is compared with."""
+    return is_judge(system) or system in ("offline", "upheld", "enforce")
+
+
 def verdict(row: Row) -> str:
-    if not has_outcome(row):
+    if row["status"] != "ok" and not is_judge(row["system"]):
         return str(row["status"])
     if row.get("passed") is not None:
         return "passed" if row["passed"] else "failed"
     if row.get("scored"):
-        return "right" if row["observed"] == row["expected"] else "wrong"
+        return _scored_verdict(row)
     if "agreement" in row:  # A history has no labels, so its decision stands in.
-        return str(row["agreement"] or row.get("outcome") or row["observed"] or "unscored")
+        return str(row["agreement"] or decision(row) or row["observed"] or "unscored")
     return "unscored"
+
+
+def _scored_verdict(row: Row) -> str:
+    if row["observed"] == row["expected"]:
+        return "right"
+    if "outcome" not in row:
+        return "wrong"
+    return "missed" if row["observed"] is None else "wrong veto"
+
+
+def decision(row: Row) -> str | None:
+    """What became of a question: `veto`, `sent back`, `suggest` or `pass`."""
+    return "sent back" if row.get("sent_back") else row.get("outcome")
+
+
+def right_answer(row: Row) -> str | None:
+    """In words, for a question with a label."""
+    if not (row.get("scored") and "outcome" in row):
+        return None
+    if row["expected"] is None:
+        return "No veto: no ruling settles it, so it should reach the person."
+    worded = (
+        line for line in row.get("rulings") or () if re.match(rf"\W*{re.escape(row['expected'])}\b", line)
+    )
+    return f"A veto under {next(worded, row['expected']).lstrip('- ')}"
 
 
 def step_anchor(row: Row) -> str:
@@ -41,11 +69,17 @@ def clipped(text: str) -> str:
     return f"{text[:MAX_TEXT]}… ({more:,} more characters are in the run)" if more > 0 else text
 
 
-def packed(rows: Sequence[Row]) -> str:
-    """Base64 of gzipped JSON: a list of texts for each column that holds any."""
+def packed(rows: Sequence[Row], labels: Mapping[str, str]) -> str:
+    """Base64 of gzipped JSON: a list of texts for each column that holds any. `labels` name the systems."""
     rank = dict.fromkeys(_AS_EXPECTED, 1) | {name: n - len(_VERDICTS) for n, name in enumerate(_VERDICTS)}
-    rows = sorted(rows, key=lambda row: (rank.get(verdict(row), 0), row["system"] not in OURS))
-    columns = {"verdict": [_cell(verdict(row)) for row in rows]}
+    rows = sorted(rows, key=lambda row: (rank.get(verdict(row), 0), not is_ours(row["system"])))
+    derived: dict[str, Sequence[object]] = {
+        "verdict": list(map(verdict, rows)),
+        "decision": list(map(decision, rows)),
+        "right_answer": list(map(right_answer, rows)),
+        "decided_by": [labels.get(row["system"]) for row in rows],
+    }
+    columns = {name: list(map(_cell, own)) for name, own in derived.items() if any(own) or name == "verdict"}
     for name in rows[0] if rows else ():
         if any(cells := [_cell(row[name]) for row in rows]):
             columns.setdefault(name, cells)

@@ -1,6 +1,6 @@
-"""What a page is made of. Everything here is plain text: only the template makes markup."""
+"""What a report is made of. Everything here is plain text or a figure: only a rendering makes markup."""
 
-import re
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,15 +9,25 @@ from urllib.parse import urlencode
 from ..scoring import Rate
 
 
+class Link(NamedTuple):
+    text: str
+    target: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class Headline(NamedTuple):
     title: str
     value: str
     note: str = ""
     rate: Rate | None = None
+    link: Link | None = None
+    """To the cases behind the figure."""
 
     @classmethod
-    def of(cls, title: str, rate: Rate, note: str = "") -> "Headline":
-        return cls(title, "–" if rate.value is None else f"{rate.value:.1%}", note, rate)
+    def of(cls, title: str, rate: Rate, note: str = "", link: Link | None = None) -> "Headline":
+        return cls(title, percent(rate.value), note, rate, link)
 
 
 class Plot(NamedTuple):
@@ -26,14 +36,12 @@ class Plot(NamedTuple):
     """A `data:` address."""
 
 
-class Link(NamedTuple):
-    text: str
-    target: str
+Cell = str | int | Rate | Link
 
 
 class Table(NamedTuple):
     headers: Sequence[str]
-    rows: Sequence[Sequence[str | Link]]
+    rows: Sequence[Sequence[Cell]]
     folded_as: str | None = None
     """The title under which a long table starts closed."""
 
@@ -56,17 +64,18 @@ class Section:
     plots: Sequence[Plot] = ()
     tables: Sequence[Table] = ()
     links: Sequence[Link] = ()
+    warnings: Sequence[str] = ()
+    """What makes the figures less than they seem."""
+
+
+Block = Table | str
+"""A table, or a paragraph."""
+
+
+def percent(share: float | None, digits: int = 1) -> str:
+    return "–" if share is None or math.isnan(share) else f"{share:.{digits}%}"
 
 
 def cases_link(text: str, **columns: str) -> Link:
     """To the table of cases, narrowed to those with these values."""
     return Link(text, f"#cases?{urlencode(columns)}")
-
-
-def table_from(markdown: str, folded_as: str | None = None) -> Table:
-    """The cells of a `console.table`, so that the page shows the very figures that the terminal does."""
-    header, _, *lines = (
-        [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)[1:-1]]
-        for line in markdown.split("\n")
-    )
-    return Table(header, lines, folded_as)

@@ -16,7 +16,6 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from upheld.text import one_line, printable
 
 from ..scoring import Rate
-from ..scoring.scores import Point
 from .parts import Plot
 
 # These stay apart for colour-blind readers.
@@ -56,11 +55,11 @@ def intervals(caption: str, systems: Mapping[str, Mapping[str, Rate]]) -> Plot:
         return _finish(caption, axes)
 
 
-def curves(caption: str, systems: Mapping[str, tuple[Rate, Rate, Sequence[Point]]]) -> Plot:
+def curves(caption: str, systems: Mapping[str, tuple[Rate, Rate, Sequence[tuple[float, float]]]]) -> Plot:
     """Each system's recall and precision as configured, and as its threshold moves."""
     with _axes(3.6) as axes:
         for (system, (recall, precision, line)), (colour, marker) in zip(systems.items(), cycle(_SYSTEMS)):
-            axes.plot([p.recall for p in line], [p.precision for p in line], color=colour, linewidth=1.4)
+            axes.plot([x for x, _ in line], [y for _, y in line], color=colour, linewidth=1.4)
             chosen = ([recall.value or 0], [precision.value or 0]) if precision.total else ([], [])
             axes.plot(*chosen, marker, color=colour, ms=8, mec="white", label=_label(system), zorder=3)
         axes.set(xlim=(0, 1.03), ylim=(0, 1.03), xlabel="Recall", ylabel="Veto precision")

@@ -5,7 +5,6 @@ import hashlib
 import os
 import shlex
 import tempfile
-from collections.abc import Callable, Iterator
 from importlib.resources import files
 from pathlib import Path
 
@@ -16,31 +15,25 @@ from upheld.text import printable
 
 from ..errors import InputError
 from ..output.cases import clipped, packed
-from ..output.parts import Section
-from ..runs import Run
-from ..runs.folder import CASES
-from ..suites.backtest import page as history
-from ..suites.faults import page as faults
-from ..suites.labelled import SUITES
-from ..suites.scenario import page as scenarios
+from ..output.scores import system_names
+from ..runs import Row, Run, check_target
+from ..runs.folder import is_own_page
+from ..runs.manifest import CASES, PAGE
+from ..runs.rows import RIGHT
+from ..suites import entry_of
 from ..suites.scenario.wire import plain_text
-from ..summaries import summary
-from . import scored
 
-PAGE = "report.html"
-
-_SUITES: dict[str, tuple[str, Callable[[Run], Iterator[Section]]]] = {
-    "match": ("Matching questions to rulings", scored.sections),
-    "scenario": ("Scenarios in real Hermes", scenarios.sections),
-    "backtest": ("What Upheld would have done", history.sections),
-    "faults": ("Stores under faults", faults.sections),
-    **{name: (f"{name.title()} on labelled cases", scored.sections) for name in SUITES},
-}
+MAX_ROWS = 50_000
+"""A browser holds the whole table in memory."""
 
 
 def write_page(run: Run) -> Path:
     """Write the page into the run's folder. Whoever cannot read the run's cases cannot read the page."""
-    path, content = run.folder / PAGE, _render(run).encode(errors="replace")
+    path = run.folder / PAGE
+    check_target(path, (), "--html, after copying the run")
+    if path.exists() and not path.is_symlink() and not is_own_page(path):
+        raise InputError("would be overwritten, and Upheld did not write it; move it first", path)
+    content = _render(run).encode(errors="replace")
     try:
         mode = 0o600 if run.manifest.suite == "backtest" else (run.folder / CASES).stat().st_mode & 0o644
         # Staged in a private folder, so that the text is never readable by others and never half there.
@@ -55,16 +48,14 @@ def write_page(run: Run) -> Path:
 
 
 def _render(run: Run) -> str:
-    suite = run.manifest.suite
-    if suite not in _SUITES:
-        raise InputError(f"is a run of {suite!r}, a suite that this version does not know", run.folder)
-    title, sections_of = _SUITES[suite]
+    entry, count = entry_of(run.manifest.suite), len(run.select())
     try:
-        sections = list(sections_of(run)) if run.rows or suite == "backtest" else []
-        transcripts = list(scenarios.transcripts(run)) if suite == "scenario" else []
-        printed = summary(run)
+        sections, transcripts = list(entry.sections(run)), list(entry.transcripts(run))
+        printed = entry.summary(run)
     except KeyError as error:
-        raise InputError(f"lacks {error}, which every {suite} run has", run.folder) from None
+        raise InputError(f"lacks {error}, which every {run.manifest.suite} run has", run.folder) from None
+    rows = run.rows if count <= MAX_ROWS else _most_telling(run)
+    labels = system_names(run, run.select(), entry.rubric.labels) if entry.rubric else {}
     environment = Environment(
         loader=PackageLoader(__package__, "assets"),
         autoescape=True,
@@ -76,15 +67,16 @@ def _render(run: Run) -> str:
     environment.filters.update(clipped=clipped, plain_text=plain_text, shell=shlex.join)
     style, script = _asset("page.css"), _asset("cases.js")
     return environment.get_template("page.html").render(
-        title=title,
+        title=entry.title,
         name=run.folder.resolve().name,
         manifest=run.manifest,
         damage=[each.removeprefix(f"{run.folder}{os.sep}") for each in run.damage()],
         sections=sections,
         transcripts=transcripts,
         printed=printed,
-        count=len(run.rows),
-        cases=Markup(packed(run.rows)),
+        count=count,
+        listed=len(rows),
+        cases=Markup(packed(rows, labels)),
         style=style,
         script=script,
         policy=(
@@ -92,6 +84,13 @@ def _render(run: Run) -> str:
             " base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
         ),
     )
+
+
+def _most_telling(run: Run) -> list[Row]:
+    """Errors and wrong rows first."""
+    frame = run.select()
+    is_fine = frame[RIGHT].fillna(True).astype(bool) & (frame["status"] == "ok")
+    return run.rows_at(sorted(is_fine.sort_values(kind="stable").index[:MAX_ROWS]))
 
 
 def _asset(name: str) -> Markup:

@@ -1,78 +1,83 @@
-"""`upheld report --check`: do the pages still follow from the evidence, and the evidence from the code?"""
+"""`upheld report --check`: do the pages still follow from the runs, and the runs from the code?"""
 
 import tempfile
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 
-from ..corpus import read_corpora
+from ..console import note
 from ..errors import InputError
 from ..runs import Row, Run
-from ..suites.scenario import rederive
-from .evidence import Evidence
-from .figure import FIGURE
-from .pages import README, figure_is_current, marked_tables, read_page, wanted_pages
-from .rerun import corpus_file, rerun
-from .tables import TABLES
-
-_IN_README = ("heldout", "guards", "claims", "clients", "scenarios", "faults")
+from ..suites import entry_of
+from ..suites.entry import Remaking
+from .markers import Marker
+from .pages import shown, wanted
+from .project import Project
+from .rerun import corpus_files
 
 
 def find_drift(project: Path) -> list[str]:
-    """One line for each disagreement, naming the tables that it affects."""
-    evidence = Evidence(project)
+    """One line for each disagreement."""
+    opened = Project(project)
     drift = []
-    for name in sorted({*evidence.names(), *(run for table in TABLES.values() for run in table.runs)}):
-        tables = ", ".join(table for table in TABLES if name in TABLES[table].runs) or "(none)"
+    for folder in opened.run_folders():
         try:
-            causes = _run_drift(project, evidence.run(name))
+            drift += run_drift(opened, opened.run(folder))
         except InputError as error:
-            causes = [str(error)]
-        drift += [f"table {tables}: {cause}" for cause in causes]
-    try:
-        drift += _page_drift(project, evidence)
-    except InputError as error:
-        drift.append(f"the tables cannot be built: {error}")
+            drift.append(str(error))
+    for marker in opened.markers:
+        try:
+            drift += _page_drift(opened, marker)
+        except InputError as error:
+            drift.append(f"table {marker.text}: {error}")
     return drift
 
 
-def _run_drift(project: Path, run: Run) -> list[str]:
+def run_drift(project: Project, run: Run) -> list[str]:
+    entry = entry_of(run.manifest.suite)
     if damage := run.damage():
         return damage
-    if run.manifest.suite == "scenario":
-        return _differences(run, rederive(run), "its transcripts")
-    for corpus in run.manifest.corpora if run.manifest.suite == "match" else ():
-        file = corpus_file(project, corpus.name)
-        if file.exists() and read_corpora([file])[0].digest != corpus:
-            return [f"{file}: changed since {run.folder} was made"]
-    with tempfile.TemporaryDirectory() as scratch:
-        fresh = rerun(project, run, Path(scratch))
-    code = "matcher" if run.manifest.suite == "match" else "code and corpora"
-    return _differences(run, fresh.rows, f"today's {code}") if fresh else []
+    if entry.rederive:
+        return _differences(run, run.rows, entry.rederive(run), "its transcripts")
+    return _remade_drift(project, run, entry.remaking) if entry.remaking else []
 
 
-def _differences(run: Run, fresh: Sequence[Row], source: str) -> list[str]:
-    def by_case(rows: Sequence[Row]) -> dict[tuple[str, ...], Row]:
-        return {(row["case_id"], row["system"], row["corpus"], row.get("board", "")): row for row in rows}
-
-    stored, now = by_case(run.rows), by_case(fresh)
-    changed = sorted(key for key in stored.keys() | now.keys() if stored.get(key) != now.get(key))
-    if not changed:
+def _remade_drift(project: Project, run: Run, remaking: Remaking) -> list[str]:
+    if (files := corpus_files(project, run)) is None:
+        note(f"{run.folder}: only its digests were checked, since its cases are not a file in this project")
         return []
-    return [
-        f"{run.folder}: {len(changed)} rows differ from {source}, such as {changed[0][0]} ({changed[0][1]})"
-    ]
+    if changed := [each.name for each in remaking.digests(run, files) if each not in run.manifest.corpora]:
+        return [f"{files[name]}: changed since {run.folder} was made" for name in changed]
+    systems = remaking.systems(run)
+    with tempfile.TemporaryDirectory() as scratch:
+        fresh = remaking.run(run, files, systems, Path(scratch)).rows if systems else []
+    remade = {row["system"] for row in fresh}
+    if skipped := [name for name in run.select()["system"].unique() if name not in remade]:
+        note(f"{run.folder}: not run again, for want of a model or a module: {', '.join(skipped)}")
+    code = "matcher" if run.manifest.suite == "match" else "code"
+    return _differences(run, [row for row in run.rows if row["system"] in remade], fresh, f"today's {code}")
 
 
-def _page_drift(project: Path, evidence: Evidence) -> Iterator[str]:
-    for path, wanted in wanted_pages(project, cache(lambda name: TABLES[name].render(evidence))).items():
-        text = read_page(path)
-        found, right = marked_tables(text, path), marked_tables(wanted, path)
-        wrong = [name for name in right if found.get(name) != right[name]]
-        yield from (f"table {name}: {path} does not show what the evidence gives" for name in wrong)
-        if path == project / README:
-            yield from (f"table {name}: missing from {path}" for name in _IN_README if name not in found)
-        if text != wanted and not wrong:
-            yield f"{path}: differs from what `upheld report` writes"
-    if not figure_is_current(project, evidence):
-        yield f"figure {project / FIGURE}: does not show what the evidence gives"
+def _differences(run: Run, stored: Sequence[Row], fresh: Sequence[Row], source: str) -> list[str]:
+    """In the columns that the run has: a later version may have added others."""
+
+    def by_case(rows: Sequence[Row]) -> dict[tuple[str, ...], list[object]]:
+        return {
+            (row["case_id"], row["system"], row["corpus"], row.get("board", "")): list(
+                map(row.get, run.columns)
+            )
+            for row in rows
+        }
+
+    then, now = by_case(stored), by_case(fresh)
+    if not (changed := sorted(key for key in then.keys() | now.keys() if then.get(key) != now.get(key))):
+        return []
+    case, system, *_ = changed[0]
+    return [f"{run.folder}: {len(changed)} rows differ from {source}, such as {case} ({system})"]
+
+
+def _page_drift(project: Project, marker: Marker) -> Iterator[str]:
+    lines, figure = wanted(project, marker)
+    if lines != shown(project, marker):
+        yield f"table {marker.text}: {marker.page} does not show what the evidence gives"
+    if figure and not figure.is_current:
+        yield f"figure {figure.path}: does not show what the evidence gives"

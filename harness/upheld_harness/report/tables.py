@@ -1,167 +1,108 @@
-"""Every generated table, by the name that marks its place in the README or in a report."""
+"""The text of the table that a marker asks for."""
 
-from collections import Counter
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
 
-from ..bench import results_table
-from ..console import table
-from ..runs import Row
-from ..scoring.comparison import Side, compare_runs
-from ..suites import faults, labelled
-from ..suites.match.tables import LEGEND, grouped, kinds_table, scores_table
-from ..suites.scenario import summary_table
-from .evidence import Evidence
+import pandas as pd
+from pydantic import ValidationError
 
-_SYSTEMS = {
-    "baseline": "Word matcher (precedent-log's, rebuilt)",
-    "bm25": "BM25",
-    "minilm": "MiniLM embeddings",
-    "offline": "Upheld, offline",
-}
-_BASELINES = {"guards": "Substring match", "claims": "Exit codes alone", "clients": "Plain matching"}
+from ..bench import Results, results_table
+from ..errors import InputError, describe
+from ..output import Block, markdown
+from ..output.comparisons import difference_blocks, ranking_blocks
+from ..output.scores import LEGEND, named_marks, score_tables, slices_table, system_names
+from ..runs import Run
+from ..scoring import Rubric
+from ..scoring.comparison import Comparison, Ranking, Side, sides_of
+from ..suites import entry_of
+from .markers import Marker
+from .project import Project
 
 
-class Table(NamedTuple):
-    render: Callable[[Evidence], str]
-    runs: tuple[str, ...]
-    """The evidence that it shows, so that drift in a run can name its tables."""
+def table_text(project: Project, marker: Marker) -> str:
+    paths = project.paths(marker)
+    if paths[0].is_file():
+        return results_table(_speed(paths[0]))
+    runs = chosen_runs(project, marker)
+    entry, view = entry_of(runs[0].manifest.suite), marker.options.get("show", "")
+    if view in entry.views:
+        return markdown((block for run in runs for block in entry.views[view](run)), for_page=True)
+    if view and not (view == "comparison" and entry.rubric):
+        views = [*entry.views, *(["comparison"] if entry.rubric else [])]
+        raise marker.error(f"this run has no table {view}; it has {', '.join(views) or 'only one'}")
+    if entry.rubric is None:
+        return "\n\n".join(map(entry.summary, runs))
+    blocks = _comparison(runs, entry.rubric, marker) if view else _scores(runs, entry.rubric, marker)
+    return markdown(blocks, for_page=True)
 
 
-def _systems(evidence: Evidence, split: str) -> dict[str, list[Row]]:
-    # MiniLM has runs of its own, since making them again needs a download.
-    return {
-        label: evidence.rows(f"{split}-minilm" if system == "minilm" else split, system)
-        for system, label in _SYSTEMS.items()
+def chosen_runs(project: Project, marker: Marker) -> list[Run]:
+    """The marker's runs, with only the corpora and systems that it names."""
+    runs = [project.run(path) for path in project.paths(marker)]
+    if len({run.manifest.suite for run in runs}) > 1:
+        raise marker.error("one table takes runs of one suite")
+    for column in ("corpus", "system"):
+        if patterns := marker.listed(column):
+            present = {value for run in runs for value in run.select()[column].unique()}
+            if unmatched := [each for each in patterns if not _matching(present, [each])]:
+                raise marker.error(f"no {column} is {unmatched[0]}; there are {', '.join(sorted(present))}")
+            runs = [_only(run, column, _matching(present, patterns)) for run in runs]
+    return [run for run in runs if len(run.select())] or runs
+
+
+def _matching(values: Iterable[str], patterns: Sequence[str]) -> list[str]:
+    return [value for value in values if any(value == each or fnmatchcase(value, each) for each in patterns)]
+
+
+def _only(run: Run, column: str, values: Sequence[str]) -> Run:
+    frame = run.select()
+    return Run(run.folder, run.manifest, run.rows_at(list(frame.index[frame[column].isin(values)])))
+
+
+def joined_marks(runs: Sequence[Run], rubric: Rubric, marker: Marker) -> pd.DataFrame:
+    """In the order of `system=`. Where two runs have a system on a corpus, the first run's is shown."""
+    frames = [named_marks(run, rubric, marker.options.get("by"), rubric.labels) for run in runs]
+    marks = pd.concat([frame.assign(run=number) for number, frame in enumerate(frames)], ignore_index=True)
+    marks = marks[marks["run"] == marks.groupby(["corpus", "name"])["run"].transform("min")]
+    order = list(dict.fromkeys([*marker.listed("system"), *marks["system"].unique()]))
+    ranks = {
+        "corpus": {name: rank for rank, name in enumerate(marks["corpus"].unique())},
+        "system": {name: rank for rank, name in enumerate(order)},
     }
+    return marks.sort_values(list(ranks), key=lambda column: column.map(ranks[str(column.name)]))
 
 
-def heldout_systems(evidence: Evidence) -> dict[str, list[Row]]:
-    return {**_systems(evidence, "heldout"), "Upheld, strong judge": evidence.rows("judge-strong", "judge")}
+def _scores(runs: Sequence[Run], rubric: Rubric, marker: Marker) -> Iterator[Block]:
+    measures = marker.listed("columns")
+    if unknown := [name for name in measures if name not in rubric.titles]:
+        raise marker.error(f"no column is named {unknown[0]}; there are {', '.join(rubric.titles)}")
+    marks = joined_marks(runs, rubric, marker)
+    if by := marker.options.get("by"):
+        yield slices_table(marks, rubric, by, measures)
+    else:
+        yield from score_tables(marks, rubric, measures)
+    yield LEGEND
 
 
-def _judges(evidence: Evidence) -> str:
-    parts = []
-    for name in ("judge-strong", "judge-small"):
-        run = evidence.run(name)
-        judged, usage = evidence.rows(name, "judge"), run.manifest.settings.get("usage")
-        counts = ", ".join(f"{n:,} {k.replace('_', ' ')}" for k, n in dict(usage).items() if n)  # type: ignore[arg-type]
-        parts += [
-            f"**{run.manifest.settings.get('model')}**: {len(judged)} held-out questions; {counts}.",
-            scores_table({"Offline stage alone": evidence.rows(name, "offline"), "With this judge": judged}),
-            table(["What became of the call", "Questions"], sorted(Counter(map(_fate, judged)).items())),
-        ]
-    return "\n\n".join(parts)
+def _comparison(runs: Sequence[Run], rubric: Rubric, marker: Marker) -> list[Block]:
+    sides: dict[str, Side] = {}
+    for run in runs:
+        names = system_names(run, run.select(), rubric.labels)
+        for system, side in sides_of(run, rubric, by_corpus=True).items():
+            sides.setdefault(names[system], side._replace(name=names[system]))
+    if len(sides) < 2:
+        raise marker.error("a comparison needs at least two systems")
+    first, second, *others = sides.values()
+    if others:
+        return ranking_blocks(Ranking([first, second, *others], rubric))
+    return difference_blocks(Comparison.of(first, second, rubric.compared))
 
 
-def _fate(row: Row) -> str:
-    said = (row["reason"] or "").rpartition("\n")[2]
-    if not said.startswith("judge: "):
-        return "none was needed"
-    if row["outcome"] == "veto":
-        return "a veto"
-    return "ignored: it failed a control question" if "control" in said else said.removeprefix("judge: ")
-
-
-def _comparison(evidence: Evidence) -> str:
-    run = evidence.run("heldout")
-    return compare_runs(Side(run, ["baseline"]), Side(run, ["offline"]))[0].headline()
-
-
-def _public(evidence: Evidence) -> str:
-    groups = {
-        f"{corpus}, {system}": rows
-        for corpus, of_corpus in grouped(evidence.run("public").rows, "corpus").items()
-        for system, rows in grouped(of_corpus, "system").items()
-    }
-    return scores_table(groups, "Corpus and system")
-
-
-def _misses(evidence: Evidence) -> str:
-    """Of the dev corpora only: reading the held-out misses would be the start of tuning on them."""
-    rows = evidence.rows("dev", "offline")
-    wrong = [row for row in rows if row["observed"] not in (None, row["expected"])]
-    unranked = [row for row in rows if row["expected"] and row["expected"] not in row["candidates"]]
-    headers = ["Case", "Kind", "Question"]
-    return "\n\n".join(
-        [
-            "### Wrong vetoes",
-            table(
-                [*headers, "Vetoed by"],
-                [[r["case_id"], r["kind"], r["text"], r["rulings"][0]] for r in wrong],
-            ),
-            "### The right ruling is not among the first three",
-            table(
-                [*headers, "Ruling"],
-                [[r["case_id"], r["kind"], r["text"], r["rulings"][-1]] for r in unranked],
-            ),
-        ]
-    )
-
-
-def _labelled(suite: str, held_out: bool, evidence: Evidence) -> str:
-    systems = {_BASELINES[suite]: "baseline", "Upheld": "upheld"}
-    groups = {
-        name: [row for row in evidence.rows(suite, system) if row["corpus"].endswith("-heldout") == held_out]
-        for name, system in systems.items()
-    }
-    return labelled.scores_table(suite, groups)
-
-
-def _labelled_kinds(suite: str, evidence: Evidence) -> str:
-    rows = [row for row in evidence.run(suite).rows if row["corpus"].endswith("-heldout")]
-    return labelled.kinds_table(grouped(rows, "system"))
-
-
-def _labelled_tables(suite: str) -> dict[str, Table]:
-    return {
-        suite: Table(partial(_labelled, suite, True), (suite,)),
-        f"{suite}-kinds": Table(partial(_labelled_kinds, suite), (suite,)),
-        f"{suite}-dev": Table(partial(_labelled, suite, False), (suite,)),
-    }
-
-
-TABLES = {
-    **{name: each for suite in labelled.SUITES for name, each in _labelled_tables(suite).items()},
-    "heldout": Table(
-        lambda evidence: f"{scores_table(heldout_systems(evidence))}\n\n{LEGEND}",
-        ("heldout", "heldout-minilm", "judge-strong"),
-    ),
-    "heldout-kinds": Table(
-        lambda evidence: kinds_table(
-            {name: evidence.rows("heldout", name) for name in ("baseline", "offline")}
-        ),
-        ("heldout",),
-    ),
-    "comparison": Table(_comparison, ("heldout",)),
-    "judges": Table(_judges, ("judge-strong", "judge-small")),
-    "dev": Table(lambda evidence: scores_table(_systems(evidence, "dev")), ("dev", "dev-minilm")),
-    "dev-misses": Table(_misses, ("dev",)),
-    "public": Table(_public, ("public",)),
-    "scenarios": Table(lambda evidence: summary_table(evidence.run("scenarios")), ("scenarios",)),
-    "faults": Table(lambda evidence: faults.summary(evidence.run("faults")), ("faults",)),
-    "speed": Table(lambda evidence: results_table(evidence.speed()), ()),
-}
-
-REPORTS = {
-    "matcher.md": {
-        "Held-out questions": "heldout",
-        "Held-out questions by kind": "heldout-kinds",
-        "The offline stage against the word matcher": "comparison",
-        "Judges": "judges",
-        "Dev questions, on which the offline stage was tuned": "dev",
-        "Public intent data": "public",
-    },
-    **{
-        f"{suite}.md": {
-            "Held-out cases": suite,
-            "Held-out cases by kind": f"{suite}-kinds",
-            "Dev cases, on which it was tuned": f"{suite}-dev",
-        }
-        for suite in labelled.SUITES
-    },
-    "misses.md": {"The offline stage's misses on the dev corpora": "dev-misses"},
-    "scenarios.md": {"Real-Hermes scenarios": "scenarios"},
-    "speed.md": {"Speed": "speed"},
-}
+def _speed(path: Path) -> Results:
+    try:
+        return Results.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise InputError(
+            f"neither a run's folder nor a benchmark's results ({describe(error)})", path
+        ) from None

@@ -1,74 +1,41 @@
-"""Reading and writing a run's folder."""
+"""Where a run may go. It replaces only an earlier run's own files, and all of them in one step."""
 
-import heapq
-import json
+import filecmp
+import os
+import signal
 import tempfile
+import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
-from itertools import count, islice
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
-from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-from pydantic import JsonValue, ValidationError
+from ..errors import InputError
+from .manifest import CASES, MANIFEST, PAGE, TIMINGS, Manifest, file_digest, read_manifest
 
-from ..errors import InputError, describe
-from .manifest import (
-    SCHEMA_VERSION,
-    CorpusDigest,
-    Manifest,
-    canonical,
-    file_digest,
-    lines_digest,
-    plugin_digest,
-    rows_digest,
-)
-
-Row = dict[str, Any]
-
-MANIFEST = "manifest.json"
-CASES = "cases.parquet"
-TIMINGS = "timings.json"
-BATCH_ROWS = 20_000
-
-_COMMON_COLUMNS = [
-    *(
-        pa.field(name, pa.string(), nullable=False)
-        for name in ("suite", "corpus", "case_id", "system", "status")
-    ),
-    *(pa.field(name, pa.string()) for name in ("expected", "observed", "reason", "kind")),
-]
+_PAGE_SIGN = b'<p class="brand">Upheld <span>'
+_HOME_SIGNS = ("state.db", "kanban.db", "kanban/boards", "SOUL.md", "plugins/upheld")
 
 
-@dataclass(frozen=True)
-class Run:
-    folder: Path
-    manifest: Manifest
-    rows: list[Row]
+def new_run_folder(
+    out: Path | None, suite: str, *, inputs: Iterable[Path | None] = (), records: Iterable[str] = ()
+) -> Path:
+    """Make the folder that a run will go into, before the work starts, so that a bad path costs nothing.
 
-    def damage(self) -> list[str]:
-        """Each way in which the folder no longer holds what its manifest describes."""
-        found = []
-        if rows_digest(self.rows) != self.manifest.rows_digest:
-            found.append(f"{self.folder / CASES}: the rows do not match the manifest's digest")
-        for name, digest in self.manifest.files.items():
-            path = self.folder / name
-            if not path.is_file() or file_digest(path) != digest:
-                found.append(f"{path}: missing, or changed since the run")
-        return found
-
-
-def new_run_folder(out: Path | None, suite: str) -> Path:
-    """Make the folder that a run will go into, before the work starts, so that a bad path costs nothing."""
+    `inputs` are the files that the run reads, and `records` name those that it writes beside its rows.
+    """
     if out is None:
         stem = f"{suite}-{time.strftime('%Y%m%d-%H%M%S')}"
         names = (Path("runs", stem if n == 1 else f"{stem}-{n}") for n in count(1))
         out = next(path for path in names if not path.exists())
-    elif (out / MANIFEST).exists():
-        _read_manifest(out)  # Another program's manifest.json must not be overwritten.
+    inputs, earlier = list(inputs), _earlier(out)
+    own = _own_files(out, earlier)
+    for name in dict.fromkeys([MANIFEST, CASES, TIMINGS, *records, *own]):
+        check_target(out / name, inputs, "--out")
+        if name not in own and os.path.lexists(out / name):
+            cause = "would be overwritten, and no run wrote it as it is; name another folder with --out"
+            raise InputError(cause, out / name)
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -76,141 +43,96 @@ def new_run_folder(out: Path | None, suite: str) -> Path:
     return out
 
 
-def write_run(
-    folder: Path,
-    suite: str,
-    rows: Sequence[Row],
-    *,
-    columns: Sequence[Any],
-    corpora: Sequence[CorpusDigest],
-    settings: Mapping[str, JsonValue],
-    files: Sequence[Path] = (),
-    timings: Mapping[str, JsonValue] | None = None,
-    hermes_version: str | None = None,
-    seed: int = 0,
-) -> Run:
-    """Write a run. `columns` are the suite's own Arrow fields; `files` already lie inside `folder`."""
-    cases = pa.Table.from_pylist(list(rows), schema=_schema(columns))
-    stored = cases.to_pylist()
-    digest = rows_digest(stored)
-    if _stored_digest(folder / CASES) != digest:
-        partial = folder / f"{CASES}.partial"
-        pq.write_table(cases, partial, compression="zstd")
-        partial.replace(folder / CASES)
-    manifest = write_manifest(
-        folder,
-        suite,
-        digest,
-        corpora=corpora,
-        settings=settings,
-        files=files,
-        timings=timings,
-        hermes_version=hermes_version,
-        seed=seed,
-    )
-    return Run(folder, manifest, stored)
+def check_target(path: Path, inputs: Iterable[Path | None], flag: str) -> None:
+    """Refuse to write over an input, or anywhere in a Hermes home."""
+    if home := _hermes_home(path):
+        cause = f"lies inside {home}, a Hermes home, which the harness only reads; name another with {flag}"
+        raise InputError(cause, path)
+    if path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
+        raise InputError(f"{flag} would overwrite an input; copy it elsewhere, or write elsewhere", path)
 
 
-def stream_cases(folder: Path, rows: Iterable[Row], *, columns: Sequence[Any]) -> str:
-    """Write rows as they come, holding one batch at a time. Returns their digest, for `write_manifest`."""
-    schema, remaining = _schema(columns), iter(rows)
-    partial = folder / f"{CASES}.partial"
+def is_own_page(path: Path) -> bool:
+    """Whether `upheld report --html` wrote this file."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _PAGE_SIGN in file.read(1 << 16)
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A hidden folder to write a run into. Only if that succeeds does it replace the run in `folder`."""
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as name:
+        staging = Path(name)
+        yield staging
+        written = [path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file()]
+        kept = {*written, *read_manifest(staging).files}
+        stale = [name for name in _own_files(folder, _earlier(folder)) if name not in kept]
+        with _uninterrupted():
+            # The manifest goes last, so that it never describes files that are not there yet.
+            for name in sorted(written, key=lambda name: name == MANIFEST):
+                _move(staging / name, folder / name)
+            for name in stale:  # They hold the rows, and the text, of the earlier run.
+                (folder / name).unlink()
+
+
+def _move(new: Path, target: Path) -> None:
+    if target.is_file() and not target.is_symlink() and filecmp.cmp(new, target, shallow=False):
+        target.chmod(new.stat().st_mode)
+    else:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        new.replace(target)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C and SIGTERM take effect afterwards."""
+    is_main = threading.current_thread() is threading.main_thread()
+    received: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, _: received.append(number))
+        for number in ((signal.SIGINT, signal.SIGTERM) if is_main else ())
+    }
     try:
-        with pq.ParquetWriter(partial, schema, compression="zstd") as writer:
-            while batch := list(islice(remaining, BATCH_ROWS)):
-                writer.write_table(pa.Table.from_pylist(batch, schema=schema))
-        digest = _cases_digest(partial)
-        if _stored_digest(folder / CASES) != digest:
-            partial.replace(folder / CASES)
+        yield
     finally:
-        partial.unlink(missing_ok=True)
-    return digest
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
 
 
-def write_manifest(
-    folder: Path,
-    suite: str,
-    digest: str,
-    *,
-    corpora: Sequence[CorpusDigest],
-    settings: Mapping[str, JsonValue],
-    files: Sequence[Path] = (),
-    timings: Mapping[str, JsonValue] | None = None,
-    hermes_version: str | None = None,
-    seed: int = 0,
-) -> Manifest:
-    """Finish a run whose cases, with this digest, are written."""
-    manifest = Manifest(
-        suite=suite,
-        hermes_version=hermes_version,
-        seed=seed,
-        corpora=list(corpora),
-        plugin_digest=plugin_digest(),
-        rows_digest=digest,
-        files={path.relative_to(folder).as_posix(): file_digest(path) for path in sorted(files)},
-        settings=dict(settings),
-    )
-    (folder / "report.html").unlink(missing_ok=True)  # It shows the rows, and the text, of an earlier run.
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
-    if timings is not None:
-        finished = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        record = {"schema_version": SCHEMA_VERSION, "finished_at": finished, **timings}
-        (folder / TIMINGS).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    return manifest
+def _earlier(folder: Path) -> Manifest | None:
+    """Raises for another program's manifest.json."""
+    return read_manifest(folder) if (folder / MANIFEST).exists() else None
 
 
-def read_run(folder: Path) -> Run:
-    return Run(folder, _read_manifest(folder), _read_rows(folder / CASES))
+def _own_files(folder: Path, earlier: Manifest | None) -> list[str]:
+    """What the earlier run wrote. A recorded file that someone has edited since is theirs."""
+    if earlier is None:
+        return []
+
+    def is_unchanged(name: str, digest: str) -> bool:
+        path = folder / name
+        is_inside = path.resolve().is_relative_to(folder.resolve())
+        return is_inside and path.is_file() and file_digest(path) == digest
+
+    return [
+        *(name for name in (MANIFEST, CASES, TIMINGS) if (folder / name).is_file()),
+        *([PAGE] if is_own_page(folder / PAGE) else []),
+        *(name for name, digest in earlier.files.items() if is_unchanged(name, digest)),
+    ]
 
 
-def _read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
-    try:
-        fields = json.loads(path.read_bytes())
-        version = fields.get("schema_version") if isinstance(fields, dict) else None
-        if isinstance(version, int) and version > SCHEMA_VERSION:
-            raise InputError(
-                f"written by a newer Upheld (schema version {version}); upgrade to read it", path
-            )
-        return Manifest.model_validate(fields)
-    except OSError:
-        raise InputError(f"not a run: it has no readable {MANIFEST}", folder) from None
-    except ValidationError as error:
-        raise InputError(f"not a run's manifest ({describe(error)})", path) from None
-    except (ValueError, RecursionError) as error:
-        raise InputError("not valid JSON", path, getattr(error, "lineno", None)) from None
+def _hermes_home(path: Path) -> Path | None:
+    named = os.environ.get("HERMES_HOME", "").strip()
+    in_use = Path(named).expanduser().resolve() if named else None
 
+    def is_home(folder: Path) -> bool:
+        # os.path.exists, since a parent that may not be searched is no reason to stop.
+        has = {name for name in ("config.yaml", *_HOME_SIGNS) if os.path.exists(folder / name)}  # noqa: PTH110
+        has_store = os.path.exists(folder / "plugin-data" / "upheld")  # noqa: PTH110
+        return folder == in_use or folder.name == ".hermes" or has_store or has > {"config.yaml"}
 
-def _read_rows(path: Path) -> list[Row]:
-    try:
-        cases = pq.ParquetFile(path).read()
-        rows: list[Row] = cases.to_pylist()
-    except (OSError, ValueError, pa.ArrowException) as error:
-        raise InputError(f"not a readable Parquet file ({error})", path) from None
-    missing = [column.name for column in _COMMON_COLUMNS if column.name not in cases.column_names]
-    if missing:
-        raise InputError(f"lacks the columns {', '.join(missing)}", path)
-    return rows
-
-
-def _schema(columns: Sequence[Any]) -> Any:
-    return pa.schema([*_COMMON_COLUMNS, *columns])
-
-
-def _cases_digest(path: Path) -> str:
-    """`rows_digest` of a Parquet file. Each batch is sorted on disk, and the batches are merged."""
-    with ExitStack() as stack:
-        batches = []
-        for batch in stack.enter_context(pq.ParquetFile(path)).iter_batches(BATCH_ROWS):
-            spill = stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii"))
-            spill.writelines(f"{line}\n" for line in sorted(map(canonical, batch.to_pylist())))
-            spill.seek(0)
-            batches.append(line[:-1] for line in spill)
-        return lines_digest(heapq.merge(*batches))
-
-
-def _stored_digest(path: Path) -> str | None:
-    try:
-        return _cases_digest(path)
-    except (OSError, ValueError, pa.ArrowException):
-        return None
+    return next(filter(is_home, path.resolve().parents), None)

@@ -1,27 +1,30 @@
-"""Two runs on the same cases: who is right more often, by how much, and which cases flipped."""
+"""Systems on the same cases: who is right more often, by how much, and which cases flipped."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.stats import binomtest, bootstrap
+import pandas as pd
 
-from ..console import table
 from ..errors import InputError
-from ..runs import Row, Run, read_run
-from .scores import has_outcome
+from ..runs import Run
+from ..runs.rows import RIGHT
+from .rates import Rate, rates
+from .rubric import Rubric
 
+SIGNIFICANCE = 0.05
 _RESAMPLES = 2000
-_FLIPS_SHOWN = 30
 
 
 class Side(NamedTuple):
-    run: Run
-    systems: list[str]
+    """One system's labelled cases."""
+
+    name: str
+    marks: pd.DataFrame
+    """Indexed by what identifies a case, its label included."""
 
 
 class Difference(NamedTuple):
@@ -32,197 +35,194 @@ class Difference(NamedTuple):
     """95%, for B minus A, from resampling rulings rather than questions."""
 
 
-def _right(row: Row) -> bool:
-    return bool(has_outcome(row) and row["observed"] == row["expected"])
-
-
-def _vetoed(row: Row) -> bool:
-    return bool(row["suite"] == "match" and has_outcome(row) and row["observed"] is not None)
-
-
-def _counts(row: Row) -> dict[str, tuple[bool, bool]]:
-    """What a row adds to the numerator and the denominator of each measure."""
-    counts = {"accuracy": (_right(row), True)}
-    if row["suite"] == "match":
-        covered = row["expected"] is not None
-        counts["precision"] = (covered and _right(row), _vetoed(row))
-        counts["recall"] = (covered and _right(row), covered)
-        counts["false_veto_rate"] = (not covered and _vetoed(row), not covered)
-    return counts
+def sides_of(run: Run, rubric: Rubric, *, by_corpus: bool) -> dict[str, Side]:
+    """By system. A corpus is named after its file, which may have been renamed between two runs."""
+    told = [name for name in ("case_id", "kind", "board", "outcome") if name in run.columns]
+    marks = rubric.marks(run)
+    marks[told] = run.select(*told)[told]
+    if "scored" in marks:
+        marks = marks[marks["scored"] & (marks["status"] != "excluded")]
+    # A row that broke counts as wrong, or a matcher that only crashes would pass the gate.
+    broke = marks[RIGHT].isna()
+    marks = marks.assign(accuracy=marks["accuracy"].fillna(0))
+    if "first" in marks:
+        marks.loc[broke & marks["expected"].notna(), "recall"] = 0
+    names = [*(["corpus"] if by_corpus else []), *(["board"] if "first" in marks else []), "case_id"]
+    marks.index = pd.MultiIndex.from_arrays(
+        [marks[name].fillna("").rename(None) for name in (*names, "expected")]
+    )
+    return {str(name): Side(str(name), own) for name, own in marks.groupby("system", sort=False)}
 
 
 @dataclass(frozen=True)
 class Comparison:
-    a: str
-    b: str
-    pairs: list[tuple[Row, Row]]
-    unpaired: int
+    a: Side
+    b: Side
+    """Both hold the same cases, in the same order."""
+    measures: Sequence[str]
+    unpaired: int = 0
     """Cases of A that B lacks, excluded, or labels differently."""
 
-    @cached_property
-    def fixed(self) -> list[tuple[Row, Row]]:
-        return [(a, b) for a, b in self.pairs if _right(b) and not _right(a)]
+    @classmethod
+    def of(cls, a: Side, b: Side, measures: Sequence[str]) -> "Comparison":
+        """Where A broke, there is nothing to compare B with."""
+        paired = _on_shared_cases([Side(a.name, a.marks[a.marks[RIGHT].notna()]), b])
+        return cls(paired[0], paired[1], measures, len(a.marks) - len(paired[0].marks))
 
     @cached_property
-    def broken(self) -> list[tuple[Row, Row]]:
-        return [(a, b) for a, b in self.pairs if _right(a) and not _right(b)]
+    def flips(self) -> pd.DataFrame:
+        """The cases on which just one is right. `change` is `fixed` if that is B, and otherwise `broke`."""
+        flipped = self.a.marks["accuracy"] != self.b.marks["accuracy"]
+        a, b = self.a.marks[flipped], self.b.marks[flipped]
+        return (
+            a[["corpus", "case_id", "kind", "expected"]]
+            .assign(a=a["observed"], b=b["observed"], a_did=_what_it_did(a), b_did=_what_it_did(b))
+            .assign(change=np.where(b["accuracy"] == 1, "fixed", "broke"))
+            .reset_index(drop=True)
+        )
+
+    @property
+    def fixed(self) -> int:
+        return int((self.a.marks["accuracy"].to_numpy() < self.b.marks["accuracy"].to_numpy()).sum())
+
+    @property
+    def broken(self) -> int:
+        return int((self.a.marks["accuracy"].to_numpy() > self.b.marks["accuracy"].to_numpy()).sum())
 
     @property
     def p_value(self) -> float:
         """McNemar's exact test: only the cases on which the two differ carry information."""
-        flips = len(self.fixed) + len(self.broken)
-        return float(binomtest(len(self.fixed), flips).pvalue) if flips else 1.0
+        from scipy.stats import binomtest
+
+        flips = self.fixed + self.broken
+        return float(binomtest(self.fixed, flips).pvalue) if flips else 1.0
 
     @property
     def regressions(self) -> list[str]:
         """The runs are deterministic, so any net loss is real, significant or not."""
-        wrong_a, wrong_b = (
-            sum(_vetoed(p[side]) and not _right(p[side]) for p in self.pairs) for side in (0, 1)
-        )
-        found = [f"wrong vetoes rose from {wrong_a} to {wrong_b}"] if wrong_b > wrong_a else []
-        if len(self.broken) > len(self.fixed):
-            found.append(f"{len(self.broken)} cases broke and {len(self.fixed)} were fixed")
+        found = []
+        if "first" in self.a.marks:
+            wrong_a, wrong_b = (int((side.marks["precision"] == 0).sum()) for side in (self.a, self.b))
+            found += [f"wrong vetoes rose from {wrong_a} to {wrong_b}"] if wrong_b > wrong_a else []
+        if self.broken > self.fixed:
+            found.append(f"{self.broken} cases broke and {self.fixed} were fixed")
         return found
 
     @cached_property
     def differences(self) -> list[Difference]:
-        # Questions about one ruling tend to succeed or fail together, so they are resampled together.
-        clusters: dict[object, list[tuple[Row, Row]]] = defaultdict(list)
-        for a, b in self.pairs:
-            nearest = min([*(a.get("candidates") or [])[:1], *(b.get("candidates") or [])[:1]], default=None)
-            ruling = (a["expected"] or nearest) if a["suite"] == "match" else None
-            clusters[a["corpus"], a.get("board"), ruling or a["case_id"]].append((a, b))
-        return [_difference(measure, list(clusters.values())) for measure in _counts(self.pairs[0][0])]
+        clusters = self._clusters()
+        return [self._difference(measure, clusters) for measure in self.measures]
+
+    def _clusters(self) -> Any:
+        """Questions about one ruling tend to succeed or fail together, so they are resampled together."""
+        a, b = (side.marks.reset_index(drop=True) for side in (self.a, self.b))
+        if "first" not in a:
+            return np.arange(len(a))
+        # The earlier of the two in the alphabet, so that swapping A and B changes nothing.
+        nearest = a["first"].where(
+            (a["first"] != "") & ((a["first"] < b["first"]) | (b["first"] == "")), b["first"]
+        )
+        ruling = a["expected"].fillna(nearest.where(nearest != "", a["case_id"]))
+        return a.groupby([a["corpus"], a["board"], ruling], sort=False).ngroup().to_numpy()
+
+    def _difference(self, measure: str, clusters: Any) -> Difference:
+        both = pd.DataFrame({"a": self.a.marks[measure].to_numpy(), "b": self.b.marks[measure].to_numpy()})
+        a, b = (rate.value for rate in rates(both, "ab").values())
+        totals = both.groupby(clusters).agg(["sum", "count"])
+        if a is None or b is None or len(totals) < 2:
+            return Difference(measure, a, b, None)
+        # Most clusters have the same few totals, so drawing how many of each is far quicker than which.
+        kinds = totals.value_counts(sort=False).sort_index()
+        drawn = np.random.default_rng(0).multinomial(len(totals), kinds / len(totals), _RESAMPLES)
+        hits_a, total_a, hits_b, total_b = (drawn @ kinds.index.to_frame().to_numpy(dtype=float)).T
+        low, high = np.percentile(hits_b / total_b.clip(1) - hits_a / total_a.clip(1), [2.5, 97.5])
+        return Difference(measure, a, b, (float(low), float(high)))
 
     def as_json(self) -> dict[str, Any]:
-        def case(a: Row, b: Row) -> Row:
-            names = {name: a[name] for name in ("corpus", "case_id", "kind", "expected")}
-            return {**names, "a": a["observed"], "b": b["observed"]}
+        def cases(change: str) -> list[Any]:
+            own = self.flips[self.flips["change"] == change].drop(columns=["change", "a_did", "b_did"])
+            return own.astype(object).where(own.notna(), None).to_dict("records")
 
         return {
-            "a": self.a,
-            "b": self.b,
-            "cases": len(self.pairs),
+            "a": self.a.name,
+            "b": self.b.name,
+            "cases": len(self.a.marks),
             "unpaired": self.unpaired,
             "p_value": self.p_value,
             "differences": [difference._asdict() for difference in self.differences],
-            "fixed": [case(*pair) for pair in self.fixed],
-            "broken": [case(*pair) for pair in self.broken],
+            "fixed": cases("fixed"),
+            "broken": cases("broke"),
             "regressions": self.regressions,
         }
 
-    def headline(self) -> str:
-        def percent(value: float | None) -> str:
-            return "–" if value is None else f"{value:.1%}"
 
-        lines = [
-            [
-                measure.replace("_", " "),
-                percent(a),
-                percent(b),
-                "–" if a is None or b is None else f"{100 * (b - a):+.1f}",
-                f"{100 * interval[0]:+.1f} to {100 * interval[1]:+.1f}" if interval else "–",
-            ]
-            for measure, a, b, interval in self.differences
+def _what_it_did(marks: pd.DataFrame) -> pd.Series:
+    did = marks["observed"].fillna(marks["outcome"]) if "outcome" in marks else marks["observed"]
+    return did.where(marks["status"] == "ok", marks["status"])
+
+
+def _on_shared_cases(sides: Sequence[Side]) -> list[Side]:
+    shared = sides[0].marks.index
+    for side in sides[1:]:
+        shared = shared[shared.isin(side.marks.index)]
+    if shared.empty:
+        raise InputError(f"{' and '.join(side.name for side in sides)} share no labelled case")
+    return [Side(side.name, side.marks.reindex(shared)) for side in sides]
+
+
+class Ranking:
+    """Any number of systems on the cases that they all have. Every pair is tested, with Holm's correction."""
+
+    def __init__(self, sides: Sequence[Side], rubric: Rubric) -> None:
+        self.rubric = rubric
+        self.sides = _on_shared_cases(sides)
+        self.cases = len(self.sides[0].marks)
+        self.pairs = [Comparison(a, b, rubric.compared) for a, b in combinations(self.sides, 2)]
+        self.corrected = holm([pair.p_value for pair in self.pairs])
+        """The p-value of each of `pairs`."""
+
+    @cached_property
+    def rates(self) -> dict[str, dict[str, Rate]]:
+        return {side.name: rates(side.marks, self.rubric.compared) for side in self.sides}
+
+    @cached_property
+    def better_than(self) -> dict[str, list[str]]:
+        """For each system, those that are right significantly less often."""
+        beaten: dict[str, list[str]] = {side.name: [] for side in self.sides}
+        for pair, p_value in zip(self.pairs, self.corrected, strict=True):
+            if p_value < SIGNIFICANCE:
+                winner, loser = (pair.b, pair.a) if pair.fixed > pair.broken else (pair.a, pair.b)
+                beaten[winner.name].append(loser.name)
+        return beaten
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """One row for each system."""
+        values = {name: {m: rate.value for m, rate in own.items()} for name, own in self.rates.items()}
+        frame = pd.DataFrame.from_dict(values, orient="index", dtype=float).rename_axis("system")
+        return frame.assign(better_than=pd.Series(self.better_than))
+
+    @property
+    def tests(self) -> pd.DataFrame:
+        """One row for each pair of systems."""
+        lines = [(each.a.name, each.b.name, each.fixed, each.broken, each.p_value) for each in self.pairs]
+        tests = pd.DataFrame(lines, columns=["a", "b", "fixed", "broken", "p_value"])
+        return tests.assign(corrected_p_value=self.corrected)
+
+    def __repr__(self) -> str:
+        return repr(self.frame)
+
+    def as_json(self) -> dict[str, Any]:
+        systems = [
+            {"system": name, **{m: rate.as_json() for m, rate in own.items()}}
+            | {"better_than": self.better_than[name]}
+            for name, own in self.rates.items()
         ]
-        headers = [
-            "Measure",
-            f"A: {self.a}",
-            f"B: {self.b}",
-            "B − A, points",
-            "95% interval, clustered by ruling",
-        ]
-        test = (
-            f"On {len(self.pairs)} paired cases, B fixed {len(self.fixed)} and broke {len(self.broken)}"
-            f" (exact McNemar test, p = {self.p_value:.2g})."
-        )
-        left_out = f" {self.unpaired} cases of A could not be paired." if self.unpaired else ""
-        return f"{table(headers, lines)}\n\n{test}{left_out}"
-
-    def flips(self) -> str:
-        def seen(row: Row) -> str:
-            return str(row["observed"] or row.get("outcome")) if row["status"] == "ok" else row["status"]
-
-        lines = [
-            [change, a["case_id"], a["kind"] or "", a["expected"] or "no veto", seen(a), seen(b)]
-            for change, pairs in (("broke", self.broken), ("fixed", self.fixed))
-            for a, b in pairs[:_FLIPS_SHOWN]
-        ]
-        hidden = len(self.broken) + len(self.fixed) - len(lines)
-        more = f"\n\n{hidden} more; --json lists them all." if hidden else ""
-        return (
-            table(["Change", "Case", "Kind", "Expected", "A", "B"], lines) + more
-            if lines
-            else "No case flipped."
-        )
+        return {"cases": self.cases, "systems": systems, "tests": self.tests.to_dict("records")}
 
 
-def _difference(measure: str, clusters: Sequence[Sequence[tuple[Row, Row]]]) -> Difference:
-    totals = np.array(
-        [np.sum([(*_counts(a)[measure], *_counts(b)[measure]) for a, b in each], 0) for each in clusters]
-    )
-    hits_a, total_a, hits_b, total_b = map(int, totals.sum(0))
-    a, b = (hits_a / total_a if total_a else None), (hits_b / total_b if total_b else None)
-    if a is None or b is None or len(clusters) < 2:
-        return Difference(measure, a, b, None)
-
-    def gap(drawn: Any, axis: int = -1) -> Any:
-        hits_a, total_a, hits_b, total_b = np.moveaxis(totals[drawn.astype(int)].sum(-2), -1, 0)
-        return hits_b / np.maximum(total_b, 1) - hits_a / np.maximum(total_a, 1)
-
-    rng = np.random.default_rng(0)
-    result = bootstrap(
-        (np.arange(len(totals)),), gap, n_resamples=_RESAMPLES, batch=200, method="percentile", rng=rng
-    )
-    return Difference(
-        measure, a, b, (float(result.confidence_interval.low), float(result.confidence_interval.high))
-    )
-
-
-def read_side(argument: str) -> Side:
-    """`RUN`, or `RUN:SYSTEM` for one of its systems."""
-    # The system may be `module:callable`, and the folder may hold a colon too.
-    cuts = [len(argument), *(at for at, character in enumerate(argument) if character == ":")]
-    cut = next((at for at in cuts if Path(argument[:at]).is_dir()), len(argument))
-    run, system = read_run(Path(argument[:cut])), argument[cut + 1 :]
-    if damage := run.damage():
-        raise InputError(damage[0])
-    systems = list(dict.fromkeys(row["system"] for row in run.rows))
-    if system and system not in systems:
-        raise InputError(f"has no system {system}; it has {', '.join(systems)}", run.folder)
-    return Side(run, [system] if system else systems)
-
-
-def compare_runs(a: Side, b: Side) -> list[Comparison]:
-    """One comparison for each system that both have; or of the two, if each has only one."""
-    if a.run.manifest.suite != b.run.manifest.suite:
-        raise InputError(f"cannot compare a {a.run.manifest.suite} run with a {b.run.manifest.suite} run")
-    systems = [(name, name) for name in a.systems if name in b.systems]
-    if len(a.systems) == len(b.systems) == 1:
-        systems = [(a.systems[0], b.systems[0])]
-    if not systems:
-        raise InputError("the runs share no system; name one on each side, as RUN:SYSTEM")
-    return [_pair(a.run, system_a, b.run, system_b) for system_a, system_b in systems]
-
-
-def _pair(a: Run, system_a: str, b: Run, system_b: str) -> Comparison:
-    # A corpus is named after its file, which may have been renamed between the runs.
-    by_name = len(a.manifest.corpora) > 1 or len(b.manifest.corpora) > 1
-
-    def cases(run: Run, system: str) -> dict[object, Row]:
-        rows = [row for row in run.rows if row["system"] == system and row.get("scored", True)]
-        return {
-            (by_name and row["corpus"], row.get("board"), row["case_id"], row["expected"]): row
-            for row in rows
-        }
-
-    of_a, of_b = cases(a, system_a), cases(b, system_b)
-    # An error in B counts against it, or a matcher that only crashes would pass the gate.
-    pairs = [
-        (row, of_b[key])
-        for key, row in of_a.items()
-        if row["status"] == "ok" and key in of_b and of_b[key]["status"] != "excluded"
-    ]
-    if not pairs:
-        raise InputError(f"{a.folder} and {b.folder} share no labelled case")
-    return Comparison(system_a, system_b, pairs, len(of_a) - len(pairs))
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjusted so that, of all these tests together, any passes by chance at most as often as one would."""
+    order = np.argsort(p_values, kind="stable")
+    stepped = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(len(order), 0, -1))
+    return [min(float(each), 1.0) for each in stepped[np.argsort(order)]]

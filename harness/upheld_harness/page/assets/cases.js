@@ -1,10 +1,16 @@
-// The table of cases. Its filters live in the address, as #cases?column=value, so a view can be linked to.
+// The table of cases. Its filters, order and open rows live in the address, as #cases?column=value,
+// so a view can be linked to and outlasts a reload.
 const PAGE = 25;
 const MAX_CHOICES = 200;
-const FILTERS = ["verdict", "suite", "corpus", "system", "kind"];
-const TITLES = { case_id: "Case", text: "Text" };
+const FILTERS = ["verdict", "decision", "suite", "corpus", "system", "kind"];
+const TITLES = { case_id: "Case", text: "Text", right_answer: "What would be right" };
+// In the address, these are not columns. A corpus may have a column named `sort`, but hardly `~sort`.
+const [SORT, OPEN, FROM] = ["~sort", "~open", "~from"];
 const LONG = ["text", "reason"];
-const TOLD = ["title", "text", "expected", "observed", "applied", "answer", "reason", "rulings", "transcript"];
+const TOLD = [
+  "title", "text", "decided_by", "decision", "observed", "right_answer", "expected", "applied", "answer", "reason",
+  "rulings", "transcript",
+];
 
 const byId = (id) => document.getElementById(id);
 const title = (name) => TITLES[name] ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
@@ -49,6 +55,7 @@ let filters = new URLSearchParams();
 let matching = everyRow;
 let first = 0;
 let order = null;
+let opened = new Set();
 
 function textOf(row) {
   return (searchable[row] ??= Array.from(columns.values(), (cells) => cells[row]).join("\n").toLowerCase());
@@ -67,13 +74,34 @@ function narrow() {
     const cells = columns.get(order.name);
     matching.sort((one, other) => order.sign * compare(cells[one], cells[other]));
   }
+}
+
+function address() {
+  const view = new URLSearchParams(filters);
+  if (order) view.set(SORT, (order.sign < 0 ? "-" : "") + order.name);
+  if (first) view.set(FROM, first);
+  if (opened.size) view.set(OPEN, [...opened].join("."));
+  return view.size ? `#cases?${view}` : "#cases";
+}
+
+function remember() {
+  history.replaceState(null, "", address());
+}
+
+function change() {
   first = 0;
+  narrow();
   draw();
+  remember();
 }
 
 function draw() {
   const rows = matching.slice(first, first + PAGE);
-  byId("rows").tBodies[0].replaceChildren(...rows.map(line));
+  byId("rows").tBodies[0].replaceChildren(...rows.flatMap((row) => [line(row), ...(opened.has(row) ? [whole(row)] : [])]));
+  for (const [at, element] of [...byId("rows").tHead.rows[0].cells].entries()) {
+    if (order?.name === shown[at]) element.setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
+    else element.removeAttribute("aria-sort");
+  }
   const unseen = [...filters].filter(([name, value]) => name !== "q" && !(value && selects.get(name)?.value));
   const where = unseen.map(([name, value]) => `, where ${title(name).toLowerCase()} is ${value || "empty"}`);
   const none = everyRow.length ? "No case matches. Clear the filters to see them all." : "This run has no cases.";
@@ -86,7 +114,7 @@ function draw() {
 }
 
 function line(row) {
-  const opener = make("button", { type: "button", "aria-expanded": false }, cell("case_id", row));
+  const opener = make("button", { type: "button", "aria-expanded": opened.has(row) }, cell("case_id", row));
   const content = (name) => {
     const value = cell(name, row);
     if (name === "verdict") return make("span", { class: "badge", "data-verdict": value }, value);
@@ -99,6 +127,8 @@ function line(row) {
     opener.setAttribute("aria-expanded", opens);
     if (opens) element.after(whole(row));
     else element.nextSibling.remove();
+    opened[opens ? "add" : "delete"](row);
+    remember();
   });
   return element;
 }
@@ -109,31 +139,39 @@ function whole(row) {
   for (const name of new Set([...TOLD, ...columns.keys()])) {
     const value = cell(name, row);
     if (!value || ["verdict", "case_id"].includes(name)) continue;
+    if (name === "expected" && cell("right_answer", row)) continue;
     const content = name === "transcript" ? make("a", { href: `#${value}` }, "Go to this step") : value;
     const pair = [make("dt", {}, title(name)), make("dd", {}, content)];
     if (TOLD.includes(name)) fields.append(...pair);
     else facts.append(make("div", {}, ...pair));
   }
-  return make("tr", { class: "whole" }, make("td", { colspan: shown.length }, fields, facts));
+  return make("tr", { class: "whole" }, make("td", { colspan: shown.length }, make("div", {}, fields, facts)));
 }
 
 function setFilter(name, value) {
   if (value) filters.set(name, value);
   else filters.delete(name);
-  history.replaceState(null, "", `#cases?${filters}`);
-  narrow();
+  change();
 }
 
-function showFilters(query) {
-  filters = new URLSearchParams([...new URLSearchParams(query)].filter(([name]) => name));
+function showView(query) {
+  const view = new URLSearchParams(query);
+  const sorted = (view.get(SORT) ?? "").replace(/^-/, "");
+  order = columns.has(sorted) ? { name: sorted, sign: view.get(SORT) === sorted ? 1 : -1 } : null;
+  opened = new Set((view.get(OPEN) ?? "").split(".").filter(Boolean).map(Number));
+  filters = new URLSearchParams([...view].filter(([name]) => name && ![SORT, OPEN, FROM].includes(name)));
   byId("search").value = filters.get("q") ?? "";
   for (const [name, select] of selects) select.value = filters.get(name) ?? "";
   narrow();
+  const from = Number(view.get(FROM));
+  first = Number.isInteger(from) && from > 0 && from < matching.length ? from : 0;
+  draw();
 }
 
 function follow(hash) {
   if (hash.startsWith("#cases")) {
-    if (hash.startsWith("#cases?")) showFilters(hash.slice("#cases?".length));
+    if (hash.startsWith("#cases?")) showView(hash.slice("#cases?".length));
+    else remember();
     byId("cases").scrollIntoView();
     byId("cases").querySelector("h2").focus();
   } else if (hash.startsWith("#step-") && byId(hash.slice(1))) {
@@ -149,9 +187,7 @@ function heading(name) {
   const element = make("th", { scope: "col" }, button);
   button.addEventListener("click", () => {
     order = { name, sign: order?.name === name ? -order.sign : 1 };
-    for (const other of element.parentElement.children) other.removeAttribute("aria-sort");
-    element.setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
-    narrow();
+    change();
   });
   return element;
 }
@@ -160,6 +196,7 @@ function turn(rows) {
   if (first + rows < 0 || first + rows >= matching.length) return;
   first += rows;
   draw();
+  remember();
 }
 
 for (const name of FILTERS) {
@@ -174,8 +211,8 @@ for (const name of FILTERS) {
 byId("rows").tHead.append(make("tr", {}, ...shown.map(heading)));
 byId("search").addEventListener("input", (event) => setFilter("q", event.target.value));
 byId("clear").addEventListener("click", () => {
-  history.replaceState(null, "", "#cases");
-  showFilters("");
+  showView("");
+  remember();
 });
 byId("previous").addEventListener("click", () => turn(-PAGE));
 byId("next").addEventListener("click", () => turn(PAGE));

@@ -8,9 +8,8 @@ from upheld.text import one_line
 
 from ...output import plots
 from ...output.parts import Headline, Link, Plot, Quote, Section, Table, cases_link
-from ...runs import Row, Run
-from ..match import Rate
-from ..match.tables import grouped
+from ...runs import Row, Run, grouped
+from ...scoring import Rate
 from . import summary_json
 from .report import duration as duration
 

@@ -27,6 +27,7 @@ COLUMNS = (
     pa.field("card", pa.string()),
     pa.field("scored", pa.bool_(), nullable=False),  # Always false: a history has no labels.
     pa.field("outcome", pa.string()),
+    pa.field("sent_back", pa.bool_()),
     pa.field("candidates", pa.list_(pa.string())),
     pa.field("cluster", pa.string()),  # The first case that asked the same thing.
     pa.field("blocks", pa.int64()),
@@ -76,6 +77,7 @@ def board_rows(board: BoardHistory, questions: Sequence[Question], keep_text: bo
             "card": card,
             "scored": False,
             "outcome": decision.outcome,
+            "sent_back": decision.sent_back,
             "candidates": related,
             "cluster": clusters.setdefault(cluster, case),
             "blocks": len(blocks),

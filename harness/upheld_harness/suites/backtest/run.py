@@ -20,7 +20,7 @@ from ...errors import InputError
 from ...history import Damage, Found, Source, Tally, home_holding, scan
 from ...history.board_calls import Seen
 from ...history.state import unreadable
-from ...runs import CorpusDigest, Row, new_run_folder, rows_digest, stream_cases, write_manifest
+from ...runs import CorpusDigest, Row, new_run_folder, rows_digest, staged, stream_cases, write_manifest
 from .guards import Taught
 from .questions import BoardHistory, board_history
 from .replay import replay
@@ -54,7 +54,7 @@ def is_shared(path: Path) -> bool:
     return bool(_SHARED_FOLDERS & set(path.resolve().parts))
 
 
-def backtest_folder(out: Path | None, found: Found) -> Path:
+def backtest_folder(out: Path | None, found: Found, inputs: Sequence[Path | None] = ()) -> Path:
     target = (out or Path("runs")).resolve()
     homes = [*found.homes, *filter(None, (home_holding(source.path) for source in found.sources))]
     if home := next((home for home in homes if target.is_relative_to(home)), None):
@@ -67,7 +67,7 @@ def backtest_folder(out: Path | None, found: Found) -> Path:
         raise InputError(
             "is meant to be shared, and a backtest is private; name a folder with --out", Path.cwd()
         )
-    folder = new_run_folder(out, "backtest")
+    folder = new_run_folder(out, "backtest", inputs=inputs, records=(RULINGS, DAMAGE))
     if not any(folder.iterdir()):
         folder.chmod(0o700)
     return folder
@@ -85,10 +85,10 @@ def run_backtest(
 ) -> None:
     started, tally, sessions = time.perf_counter(), Tally(), SessionRows(keep_text)
     note(f"Reading {len(found.sources)} source{'' if len(found.sources) == 1 else 's'}.")
-    with _private_files(folder):
+    with _private_files(), staged(folder) as staging:
         with (
-            (folder / DAMAGE).open("w", encoding="utf-8") as damage_file,
-            (folder / RULINGS).open("w", encoding="utf-8") as rulings_file,
+            (staging / DAMAGE).open("w", encoding="utf-8") as damage_file,
+            (staging / RULINGS).open("w", encoding="utf-8") as rulings_file,
         ):
             damage = _DamageLog(damage_file)
             boards = _read_boards(found, damage)
@@ -97,7 +97,7 @@ def run_backtest(
                 _session_rows(found, boards, taught, sessions, tally, damage, jobs),
                 _board_rows(boards, trial, keep_text, rulings_file, corpora),
             )
-            digest = stream_cases(folder, rows, columns=COLUMNS)
+            digest = stream_cases(staging, rows, columns=COLUMNS)
         settings: dict[str, Any] = {
             "text": keep_text,
             "sample": sample,
@@ -113,18 +113,15 @@ def run_backtest(
                 "first": damage.first,
             },
         }
-        files = [folder / DAMAGE, folder / RULINGS]
+        files = [staging / DAMAGE, staging / RULINGS]
         timings = {"seconds": round(time.perf_counter() - started, 3)}
         write_manifest(
-            folder, "backtest", digest, corpora=corpora, settings=settings, files=files, timings=timings
+            staging, "backtest", digest, corpora=corpora, settings=settings, files=files, timings=timings
         )
 
 
 @contextmanager
-def _private_files(folder: Path) -> Iterator[None]:
-    for name in (RULINGS, DAMAGE, "cases.parquet", "manifest.json", "timings.json"):
-        if (folder / name).is_file():  # Left by an earlier run, perhaps of a public kind.
-            (folder / name).chmod(0o600)
+def _private_files() -> Iterator[None]:
     before = os.umask(0o077)
     try:
         yield

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from ...output.cases import verdict
-from ...output.parts import Headline, Link, Section, Table, cases_link, table_from
-from ...runs import Row, Run
-from ..match.tables import grouped
+from ...output.parts import Headline, Link, Section, Table, cases_link
+from ...runs import Row, Run, grouped
 from .tables import caption, faults_table, totals
 
 
@@ -15,7 +14,7 @@ def sections(run: Run) -> Iterator[Section]:
         "Results",
         caption(run),
         headlines=[Headline(name.title(), f"{count:,}") for name, count in totals(run.rows).items()],
-        tables=[table_from(faults_table(run))],
+        tables=[faults_table(run)],
         links=[cases_link(f"See the cases marked {name}", verdict=name) for name in bad],
     )
     stores = [[store, *map(_cell, rows)] for store, rows in grouped(run.rows, "store").items()]

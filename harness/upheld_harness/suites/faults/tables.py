@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...console import table
-from ...runs import Row, Run
-from ..match.tables import grouped
+from ...output import Table, markdown
+from ...runs import Row, Run, grouped
 
 _WHOLE = "opens with every acknowledged write"
 _NAMED = "file kept; nothing lost, or a message"
@@ -36,7 +35,7 @@ def totals(rows: Sequence[Row]) -> dict[str, int]:
     return {name: sum(row[name] for row in rows) for name in _COUNTS}
 
 
-def faults_table(run: Run) -> str:
+def faults_table(run: Run) -> Table:
     lines = []
     for fault, rows in grouped(run.rows, "kind").items():
         title, promise = _FAULTS.get(fault, (fault, ""))
@@ -45,7 +44,7 @@ def faults_table(run: Run) -> str:
         stores = sum(row["trials"] > 0 for row in rows)
         title = title.replace("{processes}", str(run.manifest.settings.get("processes")))
         lines.append((title, promise, stores, f"{counts['trials']:,}", failed, f"{counts['unnoticed']:,}"))
-    return table(("Fault", "What must hold", "Stores", "Trials", "Failures", "Unnoticed"), lines)
+    return Table(("Fault", "What must hold", "Stores", "Trials", "Failures", "Unnoticed"), lines)
 
 
 def caption(run: Run) -> str:
@@ -59,7 +58,7 @@ def caption(run: Run) -> str:
 
 
 def summary(run: Run) -> str:
-    parts = [faults_table(run), caption(run), "\n".join(f"- {line}" for line in failures(run))]
+    parts = [markdown([faults_table(run)]), caption(run), "\n".join(f"- {line}" for line in failures(run))]
     return "\n\n".join(filter(None, parts))
 
 

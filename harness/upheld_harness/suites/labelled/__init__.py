@@ -3,9 +3,12 @@
 A job's package defines a `Suite` named `SUITE`. Reading, running, scoring and reporting are the same for all.
 """
 
-from .run import SUITES, load_suite, read_cases, run_suite
+from ._released import kinds_table, scores_table
+from .cases import read_cases
+from .registering import entry_for
+from .run import SUITES, load_suite, run_suite
 from .suite import Case, Measure, Suite, Verdict, flag_measures
-from .tables import kinds_table, scores_table, summary, summary_json
+from .tables import summary, summary_json
 
 __all__ = [
     "SUITES",
@@ -13,6 +16,7 @@ __all__ = [
     "Measure",
     "Suite",
     "Verdict",
+    "entry_for",
     "flag_measures",
     "kinds_table",
     "load_suite",

@@ -1,67 +1,89 @@
 """Running a suite's systems over corpora, one row for each case and system."""
 
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from pydantic import ValidationError
 
 from ...console import progress
-from ...corpus import named_files, read_json_lines
-from ...errors import InputError, describe
-from ...runs import CorpusDigest, Row, Run, rows_digest, write_run
+from ...errors import InputError
+from ...runs import Row, Run, write_run
+from ...runs.rows import own_columns
+from .. import suite_names
+from ..functions import BREAKDOWNS, Function, import_names, load_function
+from .cases import corpus_digest
 from .suite import Case, Suite, Verdict
 
 SUITES = ("guards", "claims", "clients")
+"""Those that have bundled corpora."""
 
-_COLUMNS = (pa.field("scored", pa.bool_(), nullable=False), pa.field("text", pa.string()))
+COLUMNS = (pa.field("scored", pa.bool_(), nullable=False), pa.field("text", pa.string()))
 _TEXT_LIMIT = 4000
 
 
 def load_suite(name: str) -> Suite[Any]:
-    suite: Suite[Any] = import_module(f"upheld_harness.suites.{name}").SUITE
+    module = import_module(f"upheld_harness.suites.{name}") if name in suite_names() else None
+    if not isinstance(suite := getattr(module, "SUITE", None), Suite):
+        raise InputError(f"{name} is not a suite of labelled cases, such as {', '.join(SUITES)}")
     return suite
 
 
-def read_cases(suite: Suite[Any], paths: Sequence[Path]) -> dict[str, list[Case]]:
-    """By the corpus's name."""
-    return {name: _read(suite, path) for name, path in named_files(paths, (".jsonl",)).items()}
+def load_system(suite: Suite[Any], name: str, function: Function | None = None) -> Callable[[Any], Verdict]:
+    """A user's function is given the case as a dictionary, and returns a label or a label and a reason."""
+    if function is None and name in suite.systems:
+        return suite.systems[name]
+    if function is None and ":" not in name:
+        raise InputError(f"unknown system {name}; choose {', '.join(suite.systems)} or module:callable")
+    own = function or load_function(name)
+
+    def system(case: Case) -> Verdict:
+        with redirect_stdout(sys.stderr):  # Its prints must not end up inside `--json`.
+            returned = own(case.model_dump(mode="json", exclude={"expect", "kind", *case.extras}))
+        label, reason = returned if isinstance(returned, tuple) else (returned, "")
+        if not isinstance(label, str):
+            raise ValueError(f"returned a {type(label).__name__}; expected a label")
+        return Verdict(label, str(reason).encode(errors="replace").decode())
+
+    return system
 
 
-def _read(suite: Suite[Any], path: Path) -> list[Case]:
-    cases: list[Case] = []
-    lines: dict[str, int] = {}
-    for number, fields in read_json_lines(path):
-        try:
-            cases.append(suite.case.model_validate(fields))
-        except ValidationError as error:
-            raise InputError(describe(error), path, number) from None
-        if (first := lines.setdefault(cases[-1].id, number)) != number:
-            raise InputError(f"the id {cases[-1].id} is already used on line {first}", path, number)
-    if not cases:
-        raise InputError("holds no case", path)
-    return cases
-
-
-def corpus_digest(name: str, cases: Sequence[Case]) -> CorpusDigest:
-    rows = [case.model_dump(mode="json", exclude_defaults=True) for case in cases]
-    return CorpusDigest(name=name, digest=rows_digest(rows), cases=len(cases))
-
-
-def run_suite(suite: Suite[Any], corpora: dict[str, list[Case]], systems: Sequence[str], folder: Path) -> Run:
-    rows = []
+def run_suite(
+    suite: Suite[Any],
+    corpora: dict[str, list[Case]],
+    systems: Sequence[str],
+    folder: Path,
+    *,
+    functions: Mapping[str, Function] | None = None,
+    sources: Mapping[str, Path] | None = None,
+    encoding: str | None = None,
+) -> Run:
+    """`functions` are those of `systems` that were given as functions, and `sources` the corpora's files."""
+    functions = functions or {}
+    loaded = {name: load_system(suite, name, functions.get(name)) for name in systems}
+    rows, extras = [], []
     with progress(suite.name.title(), len(systems) * sum(map(len, corpora.values()))) as advance:
         for corpus, cases in corpora.items():
-            for system in systems:
+            for name, system in loaded.items():
                 for case in cases:
-                    names = {"suite": suite.name, "corpus": corpus, "system": system}
-                    rows.append(names | _row(suite.systems[system], case))
+                    rows.append({"suite": suite.name, "corpus": corpus, "system": name} | _row(system, case))
+                    extras.append(case.extras)
                     advance()
-    digests = [corpus_digest(name, cases) for name, cases in corpora.items()]
     settings: dict[str, Any] = {"systems": list(systems)}
-    return write_run(folder, suite.name, rows, columns=_COLUMNS, corpora=digests, settings=settings)
+    settings |= {"functions": import_names(functions)} if functions else {}
+    settings |= {"encoding": encoding} if encoding else {}
+    return write_run(
+        folder,
+        suite.name,
+        rows,
+        columns=[*COLUMNS, *own_columns(rows, extras, COLUMNS)],
+        corpora=[corpus_digest(name, cases) for name, cases in corpora.items()],
+        settings=settings,
+        sources=sources,
+    )
 
 
 def _row(system: Callable[[Any], Verdict], case: Case) -> Row:
@@ -73,7 +95,7 @@ def _row(system: Callable[[Any], Verdict], case: Case) -> Row:
         "text": case.text()[:_TEXT_LIMIT],
     }
     try:
-        verdict = system(case.model_copy(update={"expect": None, "kind": None}))
-    except Exception as error:  # A broken system is not a wrong answer, and must not cost the other rows.
+        verdict = system(case.model_copy(update=dict.fromkeys(["expect", "kind", *case.extras])))
+    except BREAKDOWNS as error:  # A broken system is not a wrong answer, and must not cost the other rows.
         return row | {"status": "error", "reason": f"{type(error).__name__}: {error}"}
     return row | {"status": "ok", **verdict._asdict()}

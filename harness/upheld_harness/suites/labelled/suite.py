@@ -12,15 +12,20 @@ from ...runs import Row
 class Case(BaseModel):
     """One line of a corpus. A suite adds the fields that its systems read."""
 
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, extra="allow")
 
     id: str = Field(min_length=1)
     expect: str | None = None
     kind: str | None = None
 
+    @property
+    def extras(self) -> dict[str, object]:
+        """The corpus's own columns. They are kept in the run, and never reach a system."""
+        return self.model_extra or {}
+
     def text(self) -> str:
         """The case for a person to read."""
-        return self.model_dump_json(exclude={"id", "expect", "kind"})
+        return self.model_dump_json(exclude={"id", "expect", "kind", *self.extras})
 
 
 class Verdict(NamedTuple):

@@ -1,17 +1,16 @@
-"""A user's own matcher, named as `module:callable`."""
+"""A user's own matcher."""
 
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
-from pathlib import Path
-from pkgutil import resolve_name
 
 from pydantic import BaseModel, ConfigDict, FiniteFloat, ValidationError
 
 from upheld.rulings import Ruling
 from upheld.rulings.matching import Outcome
 
-from ...errors import InputError, describe
+from ...errors import describe
+from ..functions import Function
 from .prediction import Predict, Prediction, System
 
 
@@ -21,19 +20,11 @@ class _Answer(BaseModel):
     candidates: list[str] = []
     reason: str = ""
     confidence: FiniteFloat | None = None
+    sent_back: bool = False
 
 
-def custom_system(name: str) -> System:
-    """`callable(text, rulings)` returns a ruling's id to veto, None to pass, or the fields of `_Answer`."""
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
-    try:
-        with redirect_stdout(sys.stderr):
-            function = resolve_name(name)
-    except Exception as error:
-        raise InputError(f"cannot load the system {name}: {type(error).__name__}: {error}") from None
-    if not callable(function):
-        raise InputError(f"the system {name} is not callable")
+def custom_system(function: Function) -> System:
+    """`function(text, rulings)` returns a ruling's id to veto, None to pass, or the fields of `_Answer`."""
 
     def load(rulings: Sequence[Ruling]) -> Predict:
         given = [{**each.shown(), "keys": list(each.keys), "also": list(each.also)} for each in rulings]
@@ -63,4 +54,8 @@ def _prediction(returned: object, ids: set[str]) -> Prediction:
         raise ValueError(f"named {unknown[0]}, which is not on the board")
     if answer.outcome == "veto" and not answer.candidates:
         raise ValueError("a veto needs its ruling as the first of `candidates`")
-    return Prediction(answer.outcome, answer.candidates, answer.reason, answer.confidence)
+    if answer.sent_back and not (answer.outcome == "suggest" and answer.candidates):
+        raise ValueError("`sent_back` goes with the outcome `suggest` and at least one candidate")
+    return Prediction(
+        answer.outcome, answer.candidates, answer.reason, answer.confidence, sent_back=answer.sent_back
+    )

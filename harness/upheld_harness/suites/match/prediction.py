@@ -2,11 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from upheld.rulings import Ruling
 from upheld.rulings.matching import Outcome
 
 TOP = 3
+
+
+class Call(NamedTuple):
+    """What became of one call to a judge. The names are columns of the run."""
+
+    fate: str
+    judge_seconds: float | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,17 @@ class Prediction:
     confidence: float | None = None
     """Higher means surer that the first candidate settles it. The precision-recall curve sweeps this."""
     status: str = "ok"
+    sent_back: bool = False
+    """The worker is asked to look at the first candidate, once. The outcome is `suggest`."""
+    shown: Sequence[str] | None = None
+    """The rulings that a person is shown. By default the best candidates, unless the question passes."""
+    call: Call | None = None
+
+    @property
+    def shown_ids(self) -> list[str]:
+        if self.shown is not None:
+            return list(self.shown)
+        return [] if self.outcome == "pass" else list(self.candidates[:TOP])
 
 
 Predict = Callable[[str], Prediction]

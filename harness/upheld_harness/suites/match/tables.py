@@ -1,101 +1,81 @@
 """A match run as tables for people, and as JSON."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from ...console import table
-from ...runs import Row, Run
-from ...scoring.scores import Scores, counted, has_outcome, score
+import pandas as pd
+
+from ...output import Block, Table
+from ...output.scores import results_json
+from ...runs import Run
+from ...scoring import Rate, Rubric
+from ...scoring.vetoes import TITLES, Scores, veto_marks
+from ..scored import scored_summary
+from .calls import calls_blocks, calls_json
 
 RARE_REPEATS = 0.1
 
-_RATES = {
-    "precision": "Veto precision",
-    "recall": "Recall",
-    "false_veto_rate": "False vetoes",
-    "top3_recall": "Top-3 recall",
-}
-LEGEND = "Each cell is the rate, then the count and its 95% Wilson interval."
+_HEADLINES = ("precision", "recall", "false_veto_rate", "top3_recall")
 
 
-def grouped(rows: Iterable[Row], column: str) -> dict[str, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row[column] or "(none)"].append(row)
-    return dict(groups)
+def _mark(run: Run) -> pd.DataFrame:
+    newer = [name for name in ("sent_back", "shown") if name in run.columns]
+    return veto_marks(run.select("scored", "outcome", "candidates", "confidence", *newer))
 
 
-def _cells(scores: Scores) -> list[str]:
-    return [str(getattr(scores, name)) for name in _RATES]
+RUBRIC = Rubric(
+    TITLES,
+    _mark,
+    tables=(
+        _HEADLINES,
+        ("repeats_sent_back", "others_sent_back", "repeats_stopped", "right_ruling_shown", "unrelated_shown"),
+    ),
+    sliced=("precision", "recall", "false_veto_rate", "repeats_stopped", "others_sent_back"),
+    compared=("accuracy", "precision", "recall", "false_veto_rate", "repeats_stopped"),
+    baselines=("baseline", "bm25", "minilm"),
+    labels={
+        "baseline": "Word matcher (precedent-log's, rebuilt)",
+        "bm25": "BM25",
+        "minilm": "MiniLM embeddings",
+        "offline": "Upheld, offline",
+        "judge": "Upheld, judge",
+    },
+    derived={
+        f"Precision if {RARE_REPEATS:.0%} are repeats": lambda found: Scores.of(found).precision_at(
+            RARE_REPEATS
+        )
+    },
+    noun="questions",
+)
 
 
-def scores_table(groups: Mapping[str, Sequence[Row]], first_column: str = "System") -> str:
-    lines = []
-    for name, rows in groups.items():
-        scores = score(rows)
-        rare = scores.precision_at(RARE_REPEATS)
-        lines.append([name, *_cells(scores), "–" if rare is None else f"{rare:.0%}"])
-    return table([first_column, *_RATES.values(), f"Precision if {RARE_REPEATS:.0%} are repeats"], lines)
+def summary(run: Run, *, by_kind: bool = True, by: str | None = None) -> str:
+    return scored_summary(run, RUBRIC, by, by_kind, calls_blocks(run))
 
 
-def kinds_table(systems: Mapping[str, Sequence[Row]]) -> str:
-    lines = [
-        [kind, system, *_cells(score(rows))]
-        for system, all_rows in systems.items()
-        for kind, rows in grouped(counted(all_rows), "kind").items()
-    ]
-    return table(["Kind", "System", *_RATES.values()], sorted(lines, key=lambda line: line[0]))
+def summary_json(run: Run, *, by: str | None = None) -> dict[str, Any]:
+    results = results_json(run, RUBRIC, by)
+    for own in results:
+        scores = Scores(*(Rate(own[name]["count"], own[name]["total"]) for name in _HEADLINES))
+        own["precision_if_10_percent_repeat"] = scores.precision_at(RARE_REPEATS)
+    usage = run.manifest.settings.get("usage")
+    return {"run": str(run.folder), "results": results, "judge": usage, "judges": calls_json(run)}
 
 
-def summary(run: Run, *, by_kind: bool = True) -> str:
-    parts = []
-    for corpus, rows in grouped(run.rows, "corpus").items():
-        systems = grouped(rows, "system")
-        parts.append(f"## {corpus}: {len(rows) // len(systems)} questions")
-        if counted(rows):
-            parts.append(scores_table(systems))
-            if by_kind and any(row["kind"] for row in rows):
-                parts.append(kinds_table(systems))
-        parts += [remark for system, own in systems.items() if (remark := _remark(system, own))]
-    if isinstance(usage := run.manifest.settings.get("usage"), dict):
-        tokens = [
-            f"{count:,} {name.replace('_', ' ')}" for name, count in usage.items() if isinstance(count, int)
+def misses(run: Run) -> Iterator[Block]:
+    """The cases themselves, so it is for corpora that may be tuned on."""
+    marks = RUBRIC.marks(run)
+    cases = run.select("case_id", "kind", "text", "rulings")
+    lists = (
+        ("Wrong vetoes:", "precision", 0),
+        ("The right ruling is not among the first three:", "top3_recall", -1),
+    )
+    for title, measure, position in lists:
+        missed = cases[marks[measure] == 0].fillna({"kind": "", "text": ""})
+        lines = [
+            [case, kind, text, rulings[position] if len(rulings) else ""]
+            for case, kind, text, rulings in zip(
+                missed["case_id"], missed["kind"], missed["text"], missed["rulings"], strict=True
+            )
         ]
-        parts.append(f"Judge: {', '.join(tokens)}.")
-    return "\n\n".join([*parts, *([LEGEND] if counted(run.rows) else [])])
-
-
-def _remark(system: str, rows: Sequence[Row]) -> str:
-    """What the table leaves out."""
-    remarks = []
-    if unlabelled := Counter(row["outcome"] for row in rows if not row["scored"] and row["status"] == "ok"):
-        outcomes = ", ".join(f"{count} {outcome}" for outcome, count in unlabelled.most_common())
-        remarks.append(f"{unlabelled.total()} questions have no label and are not scored ({outcomes}).")
-    for status, failed in grouped((row for row in rows if row["status"] != "ok"), "status").items():
-        cause = (failed[0]["reason"] or "").partition("\n")[0]
-        fate = "keep the offline outcome" if has_outcome(failed[0]) else "are not scored"
-        remarks.append(f"{len(failed)} rows have status {status} and {fate}. The first: {cause}")
-    return f"{system}: {' '.join(remarks)}" if remarks else ""
-
-
-def summary_json(run: Run) -> dict[str, Any]:
-    def rates(rows: Sequence[Row]) -> dict[str, Any]:
-        scores = score(rows)
-        return {"cases": len(rows), **{name: getattr(scores, name).as_json() for name in _RATES}}
-
-    results = [
-        {
-            "corpus": corpus,
-            "system": system,
-            **rates(rows),
-            "precision_if_10_percent_repeat": score(rows).precision_at(RARE_REPEATS),
-            "unscored": sum(not row["scored"] for row in rows),
-            "statuses": Counter(row["status"] for row in rows),
-            "outcomes": Counter(row["outcome"] for row in rows),
-            "kinds": {kind: rates(own) for kind, own in grouped(rows, "kind").items()},
-        }
-        for corpus, of_corpus in grouped(run.rows, "corpus").items()
-        for system, rows in grouped(of_corpus, "system").items()
-    ]
-    return {"run": str(run.folder), "results": results, "judge": run.manifest.settings.get("usage")}
+        yield from (title, Table(["Case", "Kind", "Question", "Ruling"], lines) if lines else "None.")

@@ -7,13 +7,12 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...output import plots
 from ...output.cases import step_anchor, verdict
-from ...output.parts import Headline, Section, cases_link, table_from
-from ...runs import Row, Run
-from ..match import Rate
-from ..match.tables import grouped
-from . import summary_table
+from ...output.parts import Headline, Section, cases_link
+from ...runs import Row, Run, grouped
+from ...scoring import Rate
 from .checks import Check, checks_of
 from .rows import TRANSCRIPTS
+from .summary import caption, summary_tables
 from .transcript import StepRecord, read_transcript
 
 _COLOURS = {"passed": plots.BLUE, "failed": plots.RED, "error": plots.AMBER, "excluded": plots.GREY}
@@ -42,7 +41,6 @@ class ShownTranscript(NamedTuple):
 
 
 def sections(run: Run) -> Iterator[Section]:
-    *tables, caption = summary_table(run).split("\n\n")
     headlines = []
     for mode, rows in sorted(grouped(run.rows, "system").items(), key=lambda mode: mode[0] != "enforce"):
         passed = [row["passed"] for row in rows if row["status"] == "ok"]
@@ -56,10 +54,10 @@ def sections(run: Run) -> Iterator[Section]:
     faults = [name for name in ("failed", "error") if any(series[name][1])]
     yield Section(
         "Results",
-        f"Each mode is held to its own expectations. {caption}",
+        f"Each mode is held to its own expectations. {caption(run)}",
         headlines=headlines,
         plots=[plots.bars("Checked steps of each scenario, in all modes.", "Steps", list(scenarios), series)],
-        tables=[table_from(table) for table in tables],
+        tables=summary_tables(run),
         links=[cases_link(f"See the steps marked {name}", verdict=name) for name in faults],
     )
 

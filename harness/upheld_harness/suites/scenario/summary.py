@@ -4,13 +4,17 @@ import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from ...console import table
+from ...output import Table, markdown
 from ...runs import Row, Run
 from .format import MODES, Mode
 
 
 def summary_table(run: Run) -> str:
-    """Markdown. Scenarios that share their steps are counted together, step by step; others get a line each.
+    return markdown([*summary_tables(run), caption(run)])
+
+
+def summary_tables(run: Run) -> list[Table]:
+    """Scenarios that share their steps are counted together, step by step; others get a line each.
 
     A run of one scenario is shown step by step too.
     """
@@ -18,7 +22,7 @@ def summary_table(run: Run) -> str:
     families: dict[frozenset[str], list[str]] = {}
     for name, rows in scenarios.items():
         families.setdefault(frozenset(row["kind"] for row in rows if row["expected"]), []).append(name)
-    tables: list[str] = []
+    tables: list[Table] = []
     single: list[Row] = []
     for steps, names in families.items():
         rows = [row for name in names for row in scenarios[name]]
@@ -28,7 +32,7 @@ def summary_table(run: Run) -> str:
             single += rows
     if single:
         tables.append(_table("Scenario", _grouped(single, "corpus"), _scenario_cell))
-    return "\n\n".join([*tables, _caption(run)])
+    return tables
 
 
 def _grouped(rows: Sequence[Row], column: str) -> dict[str, list[Row]]:
@@ -38,14 +42,14 @@ def _grouped(rows: Sequence[Row], column: str) -> dict[str, list[Row]]:
     return groups
 
 
-def _table(heading: str, groups: dict[str, list[Row]], cell: Callable[[Sequence[Row]], str]) -> str:
+def _table(heading: str, groups: dict[str, list[Row]], cell: Callable[[Sequence[Row]], str]) -> Table:
     found = {_column(row) for rows in groups.values() for row in rows}
     columns = sorted(found, key=lambda column: (MODES.index(column[0]), column[1]))
     lines = [
         [name, *(cell([row for row in rows if _column(row) == column]) for column in columns)]
         for name, rows in groups.items()
     ]
-    return table([heading, *(", ".join(filter(None, column)) for column in columns)], lines)
+    return Table([heading, *(", ".join(filter(None, column)) for column in columns)], lines)
 
 
 def _column(row: Row) -> tuple[Mode, str]:
@@ -76,7 +80,7 @@ def _cell(rows: Sequence[Row], details: Sequence[str]) -> str:
     return ", ".join(parts) or "-"
 
 
-def _caption(run: Run) -> str:
+def caption(run: Run) -> str:
     hermes = f"Hermes {run.manifest.hermes_version or '(version unknown)'}"
     if run.manifest.settings.get("gateway"):
         hermes += " under its gateway"
