@@ -1,11 +1,5 @@
 # Generated from the code by `make reference`. Fill in the capitals.
-# Disclosures, for the pull request:
-# - Asks the worker's own model once about a Kanban question that it cannot decide offline (rulings.judge).
-# - Adds one tool call to a provider response to remind a vetoed worker (rulings.remind).
-# - Runs the verifier commands that you or the model set, through Hermes's terminal tool.
-# - Reads boards, profiles' config.yaml, git's branch files, the client library and, on import, other plugins' data.
-# - Writes to its own data folder, the client library, cards and, on import, config.yaml.
-# - Imports hermes_cli.kanban_db to release a card, and utils to write a setting. Opens no connection.
+# The pull request must repeat the disclosures in plugin/README.md.
 name: upheld
 repo: REPOSITORY_URL
 sha: FULL_40_CHARACTER_COMMIT

@@ -24,15 +24,6 @@ _DESCRIPTION = (
     "Tell your agents once, and it holds: rulings that veto a repeated question, guards made from your"
     " corrections, checks on claims such as 'tests pass', and a client notebook."
 )
-_DISCLOSURES = (
-    "Asks the worker's own model once about a Kanban question that it cannot decide offline (rulings.judge).",
-    "Adds one tool call to a provider response to remind a vetoed worker (rulings.remind).",
-    "Runs the verifier commands that you or the model set, through Hermes's terminal tool.",
-    "Reads boards, profiles' config.yaml, git's branch files, the client library and, on import, other"
-    " plugins' data.",
-    "Writes to its own data folder, the client library, cards and, on import, config.yaml.",
-    "Imports hermes_cli.kanban_db to release a card, and utils to write a setting. Opens no connection.",
-)
 
 
 class Registrations:
@@ -112,8 +103,9 @@ def catalog_entry(found: Registrations) -> str:
         "requires_hermes": ">=0.19.0",
         "capabilities": _provides(found),
     }
-    disclosures = "".join(f"\n# - {each}" for each in _DISCLOSURES)
-    return _yaml(entry, f" Fill in the capitals.\n# Disclosures, for the pull request:{disclosures}")
+    return _yaml(
+        entry, " Fill in the capitals.\n# The pull request must repeat the disclosures in plugin/README.md."
+    )
 
 
 def settings_page() -> str:

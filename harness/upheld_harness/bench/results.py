@@ -4,6 +4,7 @@ import os
 import platform
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
@@ -12,7 +13,7 @@ from ..console import note, table
 from ..errors import InputError
 from .measure import Measurement
 
-BENCHMARKS = ("matcher", "guards", "claims", "clients", "backtest", "dashboard", "overhead")
+BENCHMARKS = ("matcher", "guards", "claims", "clients", "backtest", "dashboard", "overhead", "worker")
 
 
 class _Result(BaseModel):
@@ -31,13 +32,14 @@ class Results(BaseModel):
     measurements: list[_Result]
 
 
-def run_benchmarks(names: Sequence[str], scale: float) -> Results:
+def run_benchmarks(names: Sequence[str], scale: float, hosts: Sequence[Path] = ()) -> Results:
     if unknown := [name for name in names if name not in BENCHMARKS]:
         raise InputError(f"no benchmark named {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
     measurements: list[Measurement] = []
     for name in names or BENCHMARKS:
         note(f"Measuring the {name}")
-        measurements += import_module(f".{name}", __package__).measure(scale)
+        measure = import_module(f".{name}", __package__).measure
+        measurements += measure(scale, hosts) if name == "worker" else measure(scale)
     machine = (
         f"{os.cpu_count()} {platform.machine()} cores, {platform.system()}, Python"
         f" {platform.python_version()}"
