@@ -10,6 +10,7 @@ import pytest
 from upheld.host import hooks, managed
 from upheld.host.hermes import Hermes
 from upheld.host.job import Job
+from upheld.rulings.messages import with_note, without_note
 
 REPEAT = "CSV or Parquet for the export?"
 
@@ -111,3 +112,49 @@ def test_a_slash_commands_author_is_its_sender(host, monkeypatch):
     monkeypatch.setitem(sys.modules, "gateway.session_context", SimpleNamespace(get_session_env=session.get))
     host.slash("/ruling add Tabs or spaces in the exporter? => Spaces.")
     assert "telegram:Dana" in host.precedent("show", "P-1", "--json").out
+
+
+@pytest.mark.parametrize(
+    ("tool", "text"),
+    [
+        ("kanban_request_review", "summary"),
+        ("kanban_request_changes", "reason"),
+        ("kanban_schedule", "reason"),
+    ],
+)
+def test_any_hand_off_settles_a_veto(worker, tool, text):
+    worker.call("kanban_block", reason=REPEAT)
+    worker.call(tool, **{text: "Parquet, per precedent P-1."})
+    worker.fire("on_session_finalize")
+    assert not worker.blocks
+    assert "t_1" in worker.precedent("cited-by", "P-1").out
+    worker.start()
+    assert "An earlier worker" not in worker.fire("pre_llm_call")["context"]
+
+
+def test_a_review_request_names_an_unverified_task(host, monkeypatch):
+    host.slash("/verify export -- test -s export.csv")
+    monkeypatch.setenv("HERMES_KANBAN_TASK", "t_1")
+    host.results["kanban_request_review"] = lambda args: {"ok": True, **args}
+    assert "NOT VERIFIED" in host.call("kanban_request_review", summary="Ready.")["summary"]
+
+
+@pytest.mark.parametrize("host_takes_them", [True, False])
+def test_a_restored_block_keeps_arguments_that_the_plugin_does_not_know(worker, host_takes_them):
+    worker.call("kanban_block", reason=REPEAT, options=["CSV", "Parquet"])
+    tried = []
+    worker.results["kanban_block"] = lambda args: (
+        tried.append(args) or {"ok": host_takes_them or len(args) == 2}
+    )
+    worker.fire("on_session_finalize")
+    assert [args.get("options") for args in tried] == [["CSV", "Parquet"], None][
+        : 1 if host_takes_them else 2
+    ]
+
+
+def test_a_long_questions_ruling_is_within_a_chats_notice():
+    question = f"{'The orders are loaded. ' * 8}{REPEAT}"
+    noted = with_note(question, "Related rulings:\n- P-12: Parquet.")
+    assert "P-12" in noted[:160]
+    assert without_note(noted) == question
+    assert with_note(REPEAT, "P-12 is related.").startswith(REPEAT)

@@ -187,7 +187,7 @@ class Hermes:
         except ImportError:  # A host that isolates its plugins.
             return False
 
-    def call(self, tool: str, **args: object) -> dict[str, Any]:
+    def call(self, tool: str, /, **args: object) -> dict[str, Any]:
         """Run one of Hermes's tools. No hook sees the call."""
         return leading_json(self._ctx.dispatch_tool(tool, args))
 

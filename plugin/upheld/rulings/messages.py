@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..text import MARK, as_data, counted, one_line
 from .cards import MAX_VETOES, Veto
-from .citations import EXPLANATION_PREFIX
+from .citations import EXPLANATION_PREFIX, named_ids
 from .ruling import Ruling
 
 if TYPE_CHECKING:
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 ANSWER_SUFFIX = re.compile(r" \((?:precedent P-\d+(?:, P-\d+)*|for this card only)\)$")
 """Ends each comment that `answer` writes."""
+_NOTICE_CHARACTERS = 160
+"""How much of a block's reason Hermes sends to a chat."""
+_POINTER = re.compile(rf"{re.escape(MARK)} See P-\d+ below\. ")
 _FOREIGN_NOTE = "\n[precedent-log]"
 _HEADINGS: dict["Passage | None", str] = {
     "advisory": "Advisory: {id} seems to answer this already.",
@@ -104,8 +107,13 @@ def ruling_line(ruling: Ruling, limit: int | None = None, label: str = "") -> st
 
 
 def with_note(reason: str, note: str) -> str:
-    # Models copy our mark into their own reasons. Only the last paragraph may carry it.
-    return f"{reason.replace(MARK, '(upheld)').rstrip()}\n\n{MARK} {note}"
+    """The note follows the reason. If a chat's notice would end before its first ruling, a pointer leads."""
+    # Models copy our mark into their own reasons. Only what the plugin adds may carry it.
+    noted = f"{reason.replace(MARK, '(upheld)').rstrip()}\n\n{MARK} {note}"
+    ids = named_ids(note)
+    if ids and ids[0] not in named_ids(noted[:_NOTICE_CHARACTERS]):
+        return f"{MARK} See {ids[0]} below. {noted}"
+    return noted
 
 
 def restored_reason(vetoes: Sequence[Veto]) -> str:
@@ -122,4 +130,4 @@ def answer_comment(text: str, *ruling_ids: str | None) -> str:
 
 def without_note(reason: str) -> str:
     """A reason from the board, as the worker wrote it. Also removes precedent-log's notes."""
-    return reason.rsplit(f"\n\n{MARK} ", 1)[0].partition(_FOREIGN_NOTE)[0].strip()
+    return _POINTER.sub("", reason, 1).rsplit(f"\n\n{MARK} ", 1)[0].partition(_FOREIGN_NOTE)[0].strip()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from ...hand_offs import HAND_OFFS
 from ...rulings import Board, RulingError
 from ...rulings.cards import Veto
 from ...rulings.endings import record_blocked, record_completed
@@ -43,6 +44,8 @@ class Worker:
     card's variables, and must not block the card when it exits."""
     _restores: bool = True
     """The setting as it was at the veto, so that as little as possible can fail on the way out."""
+    _vetoed_args: Mapping[str, Any] = field(default_factory=dict)
+    """Of the latest vetoed block. A newer host may take arguments that the plugin does not know."""
     _reminder_call: str | None = None
 
     @property
@@ -124,7 +127,7 @@ class Worker:
         review = self._review(block, settings, session_id)
         if review.veto and review.refusal:
             self._pending.append(review.veto)
-            self._restores = settings.restore
+            self._restores, self._vetoed_args = settings.restore, dict(args)
             self._refusals[call_id, reason] = review.refusal
         return {name: value for name, value in (("reason", review.reason), ("kind", review.kind)) if value}
 
@@ -156,7 +159,7 @@ class Worker:
         return self._refusals.pop((call_id, str(args.get("reason"))), None)
 
     def after_board_call(self, tool: str, args: Mapping[str, Any], result: object) -> None:
-        if tool not in ("kanban_block", "kanban_complete") or not self._is_mine(args):
+        if tool not in HAND_OFFS or not self._is_mine(args):
             return
         if not leading_json(result).get("ok") or not self._settings.enabled:
             return
@@ -164,7 +167,8 @@ class Worker:
         if tool == "kanban_block":
             record_blocked(self._board, self.task_id, args.get("kind"))
         else:
-            record_completed(self._board, self.task_id, str(args.get("summary") or args.get("result") or ""))
+            said = args.get(HAND_OFFS[tool]) or args.get("result") or ""
+            record_completed(self._board, self.task_id, str(said))
 
     def card_notes(self, result: object, call_id: str) -> dict[str, str] | None:
         """For a `kanban_show` result: the reminder, or word of the retired rulings that it mentions."""
@@ -191,7 +195,12 @@ class Worker:
         if not self._pending or not self._restores or not self._is_running():
             return
         # Always `needs_input`: a `dependency` block would not wait for a person, and goal cards need a kind.
-        result = self.hermes.call("kanban_block", reason=restored_reason(self._pending), kind="needs_input")
+        block = {"reason": restored_reason(self._pending), "kind": "needs_input"}
+        result = self.hermes.call("kanban_block", **{**self._vetoed_args, **block})
+        if (
+            not result.get("ok") and self._vetoed_args.keys() - block.keys()
+        ):  # Hermes never checked the others.
+            result = self.hermes.call("kanban_block", **block)
         if not result.get("ok"):
             logger.error("upheld: the question of %s was not restored: %s", self.task_id, result.get("error"))
             return
