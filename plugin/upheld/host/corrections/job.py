@@ -27,6 +27,8 @@ class Corrections(Job):
         self._sessions: dict[tuple[object, str, str], Session] = {}
         self._refused_cards: set[str] = set()
         self._lock = threading.Lock()
+        self._latest: tuple[str, str, Session | None] = ("", "", None)
+        """The last call's session. Asking Hermes for its home again would take longer than the decision."""
 
     def session(self, session_id: str, *, even_if_empty: bool = False) -> "Session | None":
         home = self._homes.of(session_id, even_if_empty=True) if self._sessions else None
@@ -57,14 +59,16 @@ class Corrections(Job):
 
     def stop(self, call: Call) -> Stop | None:
         session = self.session(call.session_id)
+        if session and call.id and call.session_id:
+            self._latest = (call.session_id, call.id, session)
         return session.stop(call) if session else None
 
     def after(self, call: Call, result: object, *, stopped: bool) -> None:
-        if not stopped and (session := self._known(call.session_id)):
+        if not stopped and (session := self._known(call)):
             session.after(call, result)
 
     def notes(self, call: Call, result: object) -> Mapping[str, str] | None:
-        session = self._known(call.session_id)
+        session = self._known(call)
         return session.notes(call, result) if session else None
 
     def keep_going(self, session_id: str, reply: str) -> str | None:
@@ -84,9 +88,12 @@ class Corrections(Job):
 
         return findings(self.hermes)
 
-    def _known(self, session_id: str) -> "Session | None":
+    def _known(self, call: Call) -> "Session | None":
         """After a call, `stop` has already made a session if there is anything to apply."""
-        return self.session(session_id) if self._sessions else None
+        session_id, call_id, session = self._latest
+        if session and (session_id, call_id) == (call.session_id, call.id):
+            return session
+        return self.session(call.session_id) if self._sessions else None
 
 
 def _may_correct(message: str) -> bool:
