@@ -13,7 +13,7 @@ from upheld_harness.bundled import bundled
 from upheld_harness.cli import app
 from upheld_harness.errors import InputError
 from upheld_harness.hermes import find_hermes
-from upheld_harness.install import default_home, install_plugin
+from upheld_harness.install import default_home, install_plugin, uninstall_plugin
 from upheld_harness.suites.scenario.home import Home
 
 CONFIG = """\
@@ -192,3 +192,26 @@ def test_both_installers_give_a_working_plugin_and_share_its_rulings(tmp_path):
     for profile in ("default", "coder"):
         listed = json.loads(run(hermes, "-p", profile, "precedent", "list", "--json"))
         assert [ruling["ruling"] for ruling in listed] == ["Black."]
+
+
+@pytest.mark.parametrize("config", [CONFIG, "# Mine\nmodel: big\n", "plugins:\n  enabled: []\n", "a: 1\r\n"])
+def test_uninstalling_gives_back_the_config_and_keeps_the_data(root, source, config):
+    (root / "config.yaml").write_bytes(config.encode())
+    (data := root / "plugin-data/upheld/boards/default").mkdir(parents=True)
+    (data / "rulings.jsonl").write_text("kept")
+    install_plugin(root, source)
+    assert [(each.plugin, each.config) for each in uninstall_plugin(root)] == [("removed", "disabled")] * 2
+    assert not any(root.glob("**/plugins/*"))
+    assert (data / "rulings.jsonl").read_text() == "kept"
+    if "[]" not in config:
+        assert (root / "config.yaml").read_bytes() == config.encode()
+    assert {(each.plugin, each.config) for each in uninstall_plugin(root)} == {
+        ("not installed", "not enabled")
+    }
+
+
+def test_uninstalling_removes_a_link_and_not_what_it_leads_to(root, source, upheld):
+    (root / "plugins").mkdir()
+    (root / "plugins/upheld").symlink_to(source)
+    assert "default: plugin removed" in upheld("uninstall", "--hermes-home", root).out
+    assert (source / "plugin.yaml").exists()

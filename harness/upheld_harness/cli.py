@@ -13,7 +13,7 @@ from .commands.bench import bench
 from .commands.compare import compare
 from .commands.evaluate import evaluate
 from .commands.faults import faults
-from .commands.install import install
+from .commands.install import install, uninstall
 from .commands.label import label
 from .commands.labelled import labelled_command
 from .commands.match import match
@@ -51,7 +51,7 @@ def new_app() -> typer.Typer:
     )
     own = {each.__name__: each for each in (match, backtest, scenario, faults)}
     suites = [own.get(name) or labelled_command(name) for name in suite_names()]
-    for command in (evaluate, *suites, label, compare, threshold, show, report, bench, install):
+    for command in (evaluate, *suites, label, compare, threshold, show, report, bench, install, uninstall):
         app.command()(command)
     return app
 

@@ -1,4 +1,4 @@
-"""Putting the bundled plugin into a Hermes home and its profiles."""
+"""Putting the bundled plugin into a Hermes home and its profiles, and taking it out again."""
 
 import copy
 import io
@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -14,12 +15,15 @@ import yaml
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from upheld.storage.owners import BoardOwners, ProfileOwners
+
 from .bundled import bundled
 from .errors import InputError
 
 NAME = "upheld"
 _NOT_COPIED = ("__pycache__", "node_modules", ".git")
-_BROKEN = "Nothing was installed; fix the file and try again."
+_SECTION = re.compile(rf"^plugins:\n +enabled:\n +- {NAME}\n", re.MULTILINE)
+_BROKEN = "Nothing was changed; fix the file and try again."
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,18 @@ class Installed:
         return self.plugin != "unchanged" or self.config == "enabled"
 
 
+@dataclass(frozen=True)
+class Uninstalled:
+    profile: str
+    home: Path
+    plugin: Literal["removed", "not installed"]
+    config: Literal["disabled", "not enabled"]
+
+
+Change = Callable[[Any, Path], bool]
+"""Changes a loaded config in place, and returns whether there was anything to change."""
+
+
 def default_home() -> Path:
     """The Hermes root. Boards are shared, so the whole root is meant even inside one of its profiles."""
     if named := os.environ.get("HERMES_HOME", "").strip():
@@ -46,15 +62,11 @@ def default_home() -> Path:
 
 
 def install_plugin(root: Path, source: Path | None = None) -> list[Installed]:
-    """Install or upgrade in `root` and each profile. Rulings live in `plugin-data`, which is not touched."""
+    """Install or upgrade in `root` and each profile. No ruling or rule is changed."""
     source = source or bundled("plugin")
-    root = root.expanduser()
-    if root.exists() and not root.is_dir():
-        raise InputError("not a folder, so it cannot be a Hermes home", root)
-    profiles = sorted(path for path in root.glob("profiles/[!.]*") if path.is_dir())
-    homes = [("default", root), *((path.name, path) for path in profiles)]
+    homes = _homes(root := root.expanduser())
     # Every home is checked before any is changed, so that a refusal leaves no half-installed board.
-    configs = [_enabled_config(home / "config.yaml") for _, home in homes]
+    configs = [_changed_config(home / "config.yaml", _enable) for _, home in homes]
     for _, home in homes:
         _check_replaceable(home / "plugins" / NAME)
     done = []
@@ -63,7 +75,56 @@ def install_plugin(root: Path, source: Path | None = None) -> list[Installed]:
         if config is not None:
             _replace_file(home / "config.yaml", config)
         done.append(Installed(profile, home, plugin, "already enabled" if config is None else "enabled"))
+    _tie_data_to_owners(root)
     return done
+
+
+def uninstall_plugin(root: Path) -> list[Uninstalled]:
+    """Undo `install_plugin`. Rulings, rules, client records and settings stay, for a later install."""
+    if not (root := root.expanduser()).exists():
+        raise InputError("no such folder", root)
+    homes = _homes(root)
+    configs = [_changed_config(home / "config.yaml", _disable) for _, home in homes]
+    for _, home in homes:
+        _check_replaceable(home / "plugins" / NAME)
+    done = []
+    for (profile, home), config in zip(homes, configs, strict=True):
+        if config is not None:
+            _replace_file(home / "config.yaml", config)
+        plugin = _remove_plugin(home / "plugins" / NAME)
+        done.append(Uninstalled(profile, home, plugin, "not enabled" if config is None else "disabled"))
+    return done
+
+
+def data_folder(root: Path) -> Path:
+    return _boards_root(root) / "plugin-data" / NAME
+
+
+def _boards_root(root: Path) -> Path:
+    return Path(os.environ.get("HERMES_KANBAN_HOME", "").strip() or root).expanduser()
+
+
+def _homes(root: Path) -> list[tuple[str, Path]]:
+    if root.exists() and not root.is_dir():
+        raise InputError("not a folder, so it cannot be a Hermes home", root)
+    profiles = sorted(path for path in root.glob("profiles/[!.]*") if path.is_dir())
+    return [("default", root), *((path.name, path) for path in profiles)]
+
+
+def _tie_data_to_owners(root: Path) -> None:
+    """The plugin does this when it first runs, but a profile could be renamed before that."""
+    if _boards_root(root) == root:  # Otherwise the variable may be meant for another home.
+        for owners in (BoardOwners, ProfileOwners):
+            owners(data_folder(root), root).settle()  # `doctor` reports what this could not do.
+
+
+def _remove_plugin(target: Path) -> Literal["removed", "not installed"]:
+    if not os.path.lexists(target):
+        return "not installed"
+    # Moved out first, so that a starting worker cannot load half of it. Of a link, only the link goes.
+    with tempfile.TemporaryDirectory(prefix=".upheld-", dir=target.parent.resolve().parent) as staging:
+        target.rename(Path(staging, "old"))
+    return "removed"
 
 
 def _check_replaceable(target: Path) -> None:
@@ -103,18 +164,19 @@ def _copy_plugin(source: Path, home: Path) -> Literal["installed", "updated", "u
     return "updated" if existed else "installed"
 
 
-def _enabled_config(path: Path) -> bytes | None:
-    """The config with the plugin enabled, or None if it already is."""
+def _changed_config(path: Path, change: Change) -> bytes | None:
+    """The config after the change, or None if it needs none."""
     try:
         original = path.read_bytes().decode() if path.exists() else ""
         text = original.removeprefix("\ufeff").replace("\r\n", "\n")
         wanted = yaml.safe_load(text)  # PyYAML is what Hermes reads it with.
         wanted = _unshared({} if wanted is None else wanted)
-        if not _enable(wanted, path):
+        if not change(wanted, path):
             return None
-        edited = _edit(text, path)
-        if yaml.safe_load(edited) != wanted:
-            raise InputError(f"cannot be edited safely. Add {NAME} to plugins.enabled and try again.", path)
+        edited = _edit(text, path, change)
+        if (yaml.safe_load(edited) or {}) != wanted:
+            by_hand = f"Add {NAME} to" if change is _enable else f"Remove {NAME} from"
+            raise InputError(f"cannot be edited safely. {by_hand} plugins.enabled and try again.", path)
     except UnicodeDecodeError:
         raise InputError(f"not UTF-8 text. {_BROKEN}", path) from None
     except (yaml.YAMLError, YAMLError, ValueError, RecursionError) as error:
@@ -154,20 +216,34 @@ def _enable(config: Any, path: Path) -> bool:
         # First, because a comment after the list hangs on its last item and would end up above a new one.
         enabled.insert(0, NAME)
     while NAME in disabled:
-        _remove_keeping_comment(plugins, disabled)
+        _remove_keeping_comment(plugins, "disabled")
     return changed
 
 
-def _remove_keeping_comment(plugins: Any, disabled: Any) -> None:
-    index = disabled.index(NAME)
-    comment = disabled.ca.items.get(index, [None])[0] if hasattr(disabled, "ca") else None
-    del disabled[index]
+def _disable(config: Any, path: Path) -> bool:
+    plugins = config.get("plugins") if isinstance(config, dict) else None
+    if not isinstance(plugins, dict) or not isinstance(plugins.get("enabled"), list):
+        return False
+    if plugins == {"enabled": [NAME]}:  # Installing added the whole section.
+        del config["plugins"]
+        return True
+    changed = NAME in plugins["enabled"]
+    while NAME in plugins["enabled"]:
+        _remove_keeping_comment(plugins, "enabled")
+    return changed
+
+
+def _remove_keeping_comment(plugins: Any, key: str) -> None:
+    names = plugins[key]
+    index = names.index(NAME)
+    comment = names.ca.items.get(index, [None])[0] if hasattr(names, "ca") else None
+    del names[index]
     if comment is not None and (lines := comment.value.strip()):
         plain = "\n".join(line.strip().removeprefix("#").strip() for line in lines.splitlines())
-        plugins.yaml_set_comment_before_after_key("disabled", before=plain, indent=plugins.lc.col)
+        plugins.yaml_set_comment_before_after_key(key, before=plain, indent=plugins.lc.col)
 
 
-def _edit(text: str, path: Path) -> str:
+def _edit(text: str, path: Path, change: Change) -> str:
     editor = YAML()
     editor.preserve_quotes = True
     editor.width = 1_000_000
@@ -182,11 +258,13 @@ def _edit(text: str, path: Path) -> str:
             type(None), lambda writer, _: writer.represent_scalar("tag:yaml.org,2002:null", spelling)
         )
     config = editor.load(text)
+    if change is _disable and config["plugins"] == {"enabled": [NAME]} and _SECTION.search(text):
+        return _SECTION.sub("", text)  # Every other byte stays as it is.
     if config is None or ("plugins" not in config and not config.fa.flow_style() and "\n..." not in text):
         # Appending leaves every existing byte as it is.
         ending = "" if not text or text.endswith("\n") else "\n"
         return f"{text}{ending}plugins:\n  enabled:\n{' ' * (offset + 2)}- {NAME}\n"
-    _enable(config, path)
+    change(config, path)
     written = io.StringIO()
     editor.dump(config, written)
     return written.getvalue()

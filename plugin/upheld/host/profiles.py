@@ -1,12 +1,11 @@
 """What each Hermes profile has installed and set, read from its files."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..storage import Document, StoreError, file_name, now
+from ..storage import Document, file_name, now
 from ..storage.owners import ALL, BoardOwners, Owners, ProfileOwners
 from .hermes import PLUGIN, Hermes, enables, parse_yaml
 
@@ -55,8 +54,7 @@ def board_owners(hermes: Hermes) -> Owners:
 def settle(owners: Owners, name: str | None = None) -> None:
     """Follow what Hermes has renamed or removed. If that fails, `doctor` says why."""
     if name != ALL:
-        with suppress(StoreError):
-            owners.settle(name)
+        owners.settle(name)
 
 
 def last_run(hermes: Hermes, profile: str) -> Document:

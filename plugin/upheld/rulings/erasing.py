@@ -86,6 +86,12 @@ def _erase_from_copy(path: Path, ruling: Record) -> bool:
     """A backup, or a log that was set aside. Its sound lines are sealed again, so it can be restored."""
     if _escaped(ruling["created_at"]) not in (read_file(path) or b""):
         return False
+    with locked(path.with_name("rulings.lock")):
+        _rewrite_copy(path, ruling)
+    return True
+
+
+def _rewrite_copy(path: Path, ruling: Record) -> None:
     copy = (chain := Chain(path, FORMAT)).read()
     # It may have had another id there.
     adds = (each for each in copy.records if each.get("op") == "add")
@@ -101,7 +107,6 @@ def _erase_from_copy(path: Path, ruling: Record) -> bool:
         chain.replace(lines, [], copy.highest)
     else:
         replace_file(path, b"".join(line + b"\n" for line in lines))
-    return True
 
 
 def _erase_from_records(path: Path, id: str, texts: Sequence[str], anywhere: Sequence[str]) -> bool:

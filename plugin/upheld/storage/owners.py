@@ -11,7 +11,6 @@ import os
 import shutil
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -68,18 +67,13 @@ class Owners(ABC):
 
         Returns the error of each name that could not be settled. The others do not wait for it.
         """
-        with suppress(StoreError):
-            if all(map(self._is_claimed, [name] if name else self._all_names())):
-                return {}
         errors: dict[str, StoreError] = {}
-        with locked(self._store / "owners" / ".lock"):
-            # All are released before any is claimed, since two owners may have swapped names.
-            for step, each in product((self._release, self._claim), self._all_names()):
-                try:
-                    if each not in errors and not self._is_claimed(each):
-                        step(each)
-                except StoreError as error:
-                    errors[each] = error
+        for each in [] if name and self._is_settled(name) else self._all_names():
+            try:
+                if not self._is_claimed(each):
+                    self._settle(each)
+            except StoreError as error:
+                errors[each] = error
         return errors
 
     def files_of(self, name: str) -> list[Path]:
@@ -97,6 +91,17 @@ class Owners(ABC):
             folder = self._set_aside(data.name) if data.store == self._store else data.store
             _move(folder, kept := self._store / "recovered" / f"{folder.name}-{_new_token()[:4]}")
         return kept
+
+    def _is_settled(self, name: str) -> bool:
+        with suppress(StoreError):
+            return self._is_claimed(name)
+        return False
+
+    def _settle(self, name: str) -> None:
+        with locked(self._store / "owners" / ".lock"):
+            if not self._is_claimed(name):  # Another process may have been quicker.
+                self._release(name)
+                self._claim(name)
 
     def _is_living(self, name: str) -> bool:
         return name == "default" or self._mark(name) is not None
@@ -203,7 +208,8 @@ class BoardOwners(Owners):
         for aside, old_name in self._left_by(self._held(name)):
             if old_name == name and not self._folders(name):
                 self._take_back(aside, name, name)
-        self._bind(name)
+        if self._held(name) or self._folders(name):
+            self._bind(name)
 
 
 class ProfileOwners(Owners):
@@ -251,7 +257,10 @@ class ProfileOwners(Owners):
     def _claim(self, name: str) -> None:
         record, held = self._record(name), self._held(name)
         if held is None:  # It stays where it is, but is not for a later profile of this name.
-            record.write({"tokens": []})
+            if self._folders(name):
+                record.write({"tokens": []})
+            return
+        if not held and not self._folders(name) and self._tokens(name) is None:
             return
         if name != "default" and held and self._tokens(name) is None:
             if self._folders(name) and self._stale(name):
@@ -269,6 +278,9 @@ class ProfileOwners(Owners):
 
     def _arrive(self, name: str, token: str) -> None:
         """A renamed profile gets all that it had, and an imported or cloned one what it carries."""
+        for old_name in self._all_names():
+            if token.encode() in (read_file(self._record(old_name).path) or b""):
+                self._release(old_name)
         left = self._left_by(token)
         for aside, old_name in left:
             self._take_back(aside, old_name, name)

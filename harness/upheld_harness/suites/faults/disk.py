@@ -24,6 +24,7 @@ CALLS = (
     "rename",
     "replace",
     "unlink",
+    "rmdir",
     "chmod",
     "chown",
     "utime",

@@ -4,13 +4,16 @@ from ..store import Store
 from .claims import CallRecords, FlagLogs, SentBack
 from .clients import Bindings, ClientRecords
 from .corrections import ImportedRules, Ledgers, Rules, VerifiedTasks
+from .owners import MovedBoards, MovedProfiles
 from .reviews import HeldCalls
-from .rulings import ImportedRulings, Observations, Rulings, Vetoes
+from .rulings import AmendedRulings, ImportedRulings, MergedRulings, Observations, Rulings, Vetoes
 
 __all__ = ["STORES"]
 
 STORES: tuple[Store, ...] = (
     Rulings(),
+    AmendedRulings(),
+    MergedRulings(),
     Vetoes(),
     Observations(),
     ImportedRulings(),
@@ -24,4 +27,6 @@ STORES: tuple[Store, ...] = (
     FlagLogs(),
     ClientRecords(),
     Bindings(),
+    MovedProfiles(),
+    MovedBoards(),
 )

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from upheld.rulings import Author, Block, Board, RulingError
+from upheld.rulings.erasing import erase
 from upheld.rulings.precedent_log import Source, import_board, import_progress
 from upheld.rulings.review import review_block
+from upheld.rulings.transfer import checked, merge_into
 from upheld.storage import StoreError
 from upheld.storage.files import canonical
+from upheld.storage.owners import ALL
 
 from ..store import Ack, Reading, Store, mark
 from .journals import JournalStore, small_segments, unreadable
@@ -55,6 +58,75 @@ class Rulings(Store):
 
     def read(self, root: Path) -> Reading:
         return Reading([fact for board in _boards(root, "log*") for fact in _facts(board)])
+
+
+class AmendedRulings(Store):
+    """Records of version 2, written through a board into a log for all boards that began as version 1."""
+
+    name = "amended-rulings"
+    files = ("amended/boards/_all/rulings.jsonl", "amended/boards/_all/rulings.head")
+    kinds = 4
+    refusals = (StoreError, RulingError)
+
+    def write(self, root: Path, writer: str, number: int) -> Iterator[Ack]:
+        kind, word, board = number % self.kinds, mark(writer, number), Board(root / "amended", "any")
+        shared = Board(board.store, ALL).log
+        id = shared.add(f"Which {word}?", word, _AUTHOR)
+        yield Ack("" if kind == 3 else f"{id} says {word}", took=id)
+        if kind == 0:
+            board.log.add_never(id, f"not {word}", _AUTHOR)
+            yield Ack(f"{id} never stops not {word}")
+            board.log.set_advice_only(id, True, _AUTHOR)
+            yield Ack(f"{id} is advice")
+        elif kind == 1:
+            board.log.retire(id, "by mistake", _AUTHOR)
+            board.log.restore(id, _AUTHOR)
+            yield Ack(f"{id} holds")
+        elif kind == 2:
+            shared.salvage(_AUTHOR)
+        else:
+            erase(board, id, _AUTHOR)
+            yield Ack(absent=f"{id} says {word}")
+
+    def read(self, root: Path) -> Reading:
+        rulings = Board(root / "amended", "any").log.read()
+        facts = [f"{id} says {add['ruling']}" for id, add in rulings.added.items()]
+        for ruling in rulings.active:
+            facts += [f"{ruling.id} holds", *(f"{ruling.id} never stops {each}" for each in ruling.never)]
+            facts += [f"{ruling.id} is advice"] * ruling.advice_only
+        return Reading(facts)
+
+
+class MergedRulings(Store):
+    """Every writer merges in the same export, which must arrive once, and one of its own."""
+
+    name = "merged-rulings"
+    files = ("boards/merged/rulings.jsonl", "boards/merged/rulings.head")
+    kinds = 1
+    refusals = (StoreError, RulingError)
+
+    def write(self, root: Path, writer: str, number: int) -> Iterator[Ack]:
+        stamp = {
+            "board": "merged",
+            "author": "faults",
+            "surface": "cli",
+            "created_at": "2026-01-01T00:00:00Z",
+        }
+        for word in (mark("all", number), mark(writer, number)):
+            add = {
+                "op": "add",
+                "id": "P-1",
+                "question": word,
+                "ruling": word,
+                "keys": [],
+                "also": [],
+                **stamp,
+            }
+            merge_into(Board(root, "merged"), checked([add], "merged"), dry_run=False)
+            yield Ack(word)
+
+    def read(self, root: Path) -> Reading:
+        return Reading([ruling.ruling for ruling in Board(root, "merged").log.read().active])
 
 
 class Vetoes(Store):
