@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..storage import Document, file_name, now
-from ..storage.owners import ALL, BoardOwners, Owners, ProfileOwners
+from ..storage.owners import BoardOwners, Owners, ProfileOwners
 from .hermes import PLUGIN, Hermes, enables, parse_yaml
 
 _LAST_RUN_FORMAT = 1
@@ -53,7 +53,7 @@ def board_owners(hermes: Hermes) -> Owners:
 
 def settle(owners: Owners, name: str | None = None) -> None:
     """Follow what Hermes has renamed or removed. If that fails, `doctor` says why."""
-    if name != ALL:
+    if name is None or file_name(name) == name:  # No other name is a board's or a profile's.
         owners.settle(name)
 
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,7 @@ def refuse_newer(record: dict[str, Any], version: int, path: Path, line: int | N
 
 def make_folders(path: Path) -> None:
     """Those that `path` is to be in, for their owner alone."""
-    for folder in reversed([parent for parent in path.parents if not parent.exists()]):
+    for folder in reversed(list(takewhile(lambda parent: not parent.exists(), path.parents))):
         folder.mkdir(mode=0o700, exist_ok=True)
         if owner := _other_owner(folder.parent):
             with suppress(OSError):  # Some file systems have no owners, or do not trust root.

@@ -10,7 +10,6 @@ Each step is one rename or one replaced file, in an order that the next `settle`
 import os
 import shutil
 from abc import ABC, abstractmethod
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -63,14 +62,14 @@ class Owners(ABC):
         """Make the data under this name its present owner's."""
 
     def settle(self, name: str | None = None) -> dict[str, StoreError]:
-        """Bring the store into line with Hermes. With a `name`, only if that one's data is out of line.
+        """Bring the store into line with Hermes. With a `name`, only that owner's part of it.
 
         Returns the error of each name that could not be settled. The others do not wait for it.
         """
         errors: dict[str, StoreError] = {}
-        for each in [] if name and self._is_settled(name) else self._all_names():
+        for each in [name] if name else self._all_names():
             try:
-                if not self._is_claimed(each):
+                with naming(self._store):
                     self._settle(each)
             except StoreError as error:
                 errors[each] = error
@@ -92,12 +91,9 @@ class Owners(ABC):
             _move(folder, kept := self._store / "recovered" / f"{folder.name}-{_new_token()[:4]}")
         return kept
 
-    def _is_settled(self, name: str) -> bool:
-        with suppress(StoreError):
-            return self._is_claimed(name)
-        return False
-
     def _settle(self, name: str) -> None:
+        if self._is_claimed(name):
+            return
         with locked(self._store / "owners" / ".lock"):
             if not self._is_claimed(name):  # Another process may have been quicker.
                 self._release(name)
@@ -168,11 +164,12 @@ class Owners(ABC):
 
     def _aside(self) -> list[tuple[Path, dict[str, Any]]]:
         paths = sorted(self._store.glob(f"unowned/{self.kind}-*/owner.json"))
-        return [(path.parent, Document(path, FORMAT).read()) for path in paths]
+        return [(path.parent, fields) for path in paths if (fields := Document(path, FORMAT).read())]
 
     def _left_by(self, token: str | None) -> list[tuple[Path, str]]:
         """Each folder that was set aside with this token, and the name that it then had."""
-        return [(path, each["name"]) for path, each in self._aside() if token in each.get("tokens", ())]
+        found = [(path, each) for path, each in self._aside() if token and token in str(each.get("tokens"))]
+        return [(path, str(each.get("name"))) for path, each in found]
 
     def _take_back(self, aside: Path, old_name: str, name: str) -> None:
         for folder in self._folders(old_name, aside):
@@ -208,7 +205,7 @@ class BoardOwners(Owners):
         for aside, old_name in self._left_by(self._held(name)):
             if old_name == name and not self._folders(name):
                 self._take_back(aside, name, name)
-        if self._held(name) or self._folders(name):
+        if self._held(name) or self._folders(name) or self._tokens(name):
             self._bind(name)
 
 

@@ -35,16 +35,16 @@ class MovedProfiles(Store):
         facts = [f"the {thing} {name}" for thing in ("rule", "ruling")]
         if kind < 2:
             yield from (Ack(f"{fact} is in force") for fact in facts)
-        _settle(ProfileOwners(origin / "data", origin))
+        _settle(ProfileOwners(origin / "data", origin), name)
         if kind == 2:
             yield from (Ack(f"{fact} is kept") for fact in facts)
             _move(folder, home / "deleted" / name)
             _create(folder)
             yield from (Ack(absent=f"{fact} is in force") for fact in facts)
         elif kind:
-            _move(folder, home / "profiles" / f"{name}-moved")
+            _move(folder, home / "profiles" / (name := f"{name}-moved"))
             yield from (Ack(f"{fact} is in force") for fact in facts)
-        _settle(ProfileOwners(home / "data", home))
+        _settle(ProfileOwners(home / "data", home), name)
 
     def read(self, root: Path) -> Reading:
         home = root / "profiles-home"
@@ -74,16 +74,16 @@ class MovedBoards(Store):
         replace_file(folder / "board.json", b"{}")
         Board(home / "data", name).log.add("Which?", name, _AUTHOR)
         yield Ack(f"{name} is kept")
-        _settle(owners)
+        _settle(owners, name)
         _move(folder, away)
         if number % self.kinds:
             replace_file(folder / "board.json", b"{}")
             yield Ack(absent=f"{name} is in force")
         else:
-            _settle(owners)
+            _settle(owners, name)
             _move(away, folder)
             yield Ack(f"{name} is in force")
-        _settle(owners)
+        _settle(owners, name)
 
     def read(self, root: Path) -> Reading:
         home = root / "boards-home"
@@ -109,8 +109,8 @@ def _fresh_name(home: Path, writer: str, number: int) -> str:
     return name
 
 
-def _settle(owners: Owners) -> None:
-    for error in owners.settle().values():
+def _settle(owners: Owners, name: str) -> None:
+    for error in owners.settle(name).values():
         raise error
 
 
