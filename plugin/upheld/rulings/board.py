@@ -26,9 +26,13 @@ class Board:
         own = Path() if profile is None else Path("profiles", file_name(profile))
         folder = store / "boards" / name / own
         shared = RulingLog(store / "boards" / ALL / own / "rulings.jsonl", ALL, on_change=on_change)
+        self._owner = profile, on_change
         self.store = store
         self.name = name
         self.folder = folder
         self.log = shared if name == ALL else RulingLog(folder / "rulings.jsonl", name, shared, on_change)
         self.vetoes = CardVetoes(folder / "cards")
         self.observations = Observations(folder / "observations", name)
+
+    def all_boards(self) -> "Board":
+        return Board(self.store, ALL, *self._owner)

@@ -22,16 +22,37 @@ def describe_upheld(parser: argparse.ArgumentParser) -> None:
     doctor.add_argument(
         "--judge", action="store_true", help="instead, try your model as the judge on six cases (six calls)"
     )
-    summary = "Bring in the data and settings of precedent-log, trust-ladder, Engagements and say-do-gate."
-    importing = commands.add_parser("import", help=summary, description=summary)
-    importing.add_argument("--dry-run", action="store_true", help="say what would be carried; write nothing")
-    importing.add_argument("--json", action="store_true", help="print the outcomes as JSON")
+    _describe_moves(commands)
     approve = _decision(
         commands, "approve", "Allow a call that a review rule refused, once, and release the card."
     )
     approve.add_argument("--all", action="store_true", help="allow each of the calls that the card waits on")
     refuse = _decision(commands, "refuse", "Refuse a call that waits for approval, and release the card.")
     refuse.add_argument("reason", metavar="REASON", help="why not; the card's next worker is told")
+
+
+def _describe_moves(commands: Any) -> None:
+    summary = "Write the rulings of all boards and the rules of all profiles to a file."
+    export = commands.add_parser("export", help=summary, description=summary)
+    export.add_argument("file", metavar="FILE", help="where to write them")
+    summary = (
+        "Merge in an exported file. Without FILE, bring in the data and settings of precedent-log,"
+        " trust-ladder, Engagements and say-do-gate."
+    )
+    importing = commands.add_parser("import", help=summary, description=summary)
+    importing.add_argument("file", metavar="FILE", nargs="?", help="a file that `export` wrote")
+    importing.add_argument(
+        "--to-profile", metavar="NAME", help="give every profile's rules in FILE to this one"
+    )
+    importing.add_argument("--dry-run", action="store_true", help="say what would be carried; write nothing")
+    summary = "List the rulings and rules of removed boards and profiles, or bring some back."
+    recover = commands.add_parser("recover", help=summary, description=summary)
+    recover.add_argument("name", metavar="NAME", nargs="?", help="as listed, or the former owner's name")
+    recover.add_argument(
+        "--to", metavar="NAME", help="the board or profile to get them (default: its namesake)"
+    )
+    for each in (export, importing, recover):
+        each.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def _decision(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:
@@ -47,8 +68,10 @@ def _decision(commands: Any, name: str, summary: str) -> argparse.ArgumentParser
 
 def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
     def command(args: argparse.Namespace) -> None:
-        from . import approving, doctor, importing
+        from . import approving, doctor, importing, moving
 
+        if args.upheld_command in ("export", "recover") or getattr(args, "file", None) is not None:
+            raise SystemExit(moving.run(hermes, args))
         if args.upheld_command in ("approve", "refuse"):
             raise SystemExit(approving.run(hermes, args))
         if args.upheld_command == "doctor" and args.judge:
@@ -63,7 +86,7 @@ def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
         raise SystemExit(importing.run(hermes, dry_run=args.dry_run, as_json=args.json))
 
     def slash(raw_args: str = "") -> str:
-        from . import approving, doctor, importing
+        from . import approving, doctor, importing, moving
 
         match raw_args.lower().split():
             case ["approve" | "refuse", *_]:
@@ -78,8 +101,13 @@ def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
                 if is_unattended():
                     return _NOT_FOR_WORKERS
                 return importing.report(*importing.carry(hermes, dry_run=bool(flags)), dry_run=bool(flags))
-        return "Usage: /upheld doctor [--judge] | import [--dry-run] | approve TASK | refuse TASK REASON"
+            case ["export" | "import" | "recover", *_]:
+                return moving.slash(hermes, raw_args)
+        return (
+            "Usage: /upheld doctor [--judge] | import [FILE] [--dry-run] | export FILE | recover [NAME]"
+            " | approve TASK | refuse TASK REASON"
+        )
 
     about = "Check on Upheld, approve a worker's call, or switch to it"
     ctx.register_cli_command("upheld", about, describe_upheld, command)
-    ctx.register_command("upheld", slash, about, "doctor|import|approve|refuse")
+    ctx.register_command("upheld", slash, about, "doctor|import|export|recover|approve|refuse")

@@ -1,4 +1,7 @@
-"""`hermes upheld doctor`. It only reads. Exit codes: 0 nothing is wrong, 1 something needs fixing."""
+"""`hermes upheld doctor`. It changes no ruling, rule or setting.
+
+Exit codes: 0 nothing is wrong, 1 something needs fixing.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -13,7 +16,7 @@ from ..hermes import PLUGIN, Hermes, dig, enables, written_settings
 from ..job import Finding, Job
 from ..profiles import Profile, last_run, profiles
 from ..rulings.inbox import read_boards
-from . import needs
+from . import needs, ownership
 
 # A worker needs a moment to start before its first hook runs.
 _START_UP_SECONDS = 120
@@ -49,7 +52,7 @@ def _of_homes(hermes: Hermes, jobs: Sequence[Job]) -> list[Finding]:
         views, _ = read_boards(hermes, None)
     except RulingError:  # The rulings job reports it.
         views = []
-    found = []
+    found = ownership.findings(hermes)
     known = profiles(hermes)
     cards = [card for view in views for card in view.history.cards.values()]
     assignees = {card.assignee for card in cards if card.assignee and card.status != "archived"}

@@ -9,7 +9,7 @@ from typing import Any
 from ...carrying import Outcome
 from ...corrections.trust_ladder import import_profile, their_folder
 from ...jobs import REPLACES
-from ...rulings import RulingError
+from ...rulings import Board, RulingError
 from ...rulings.precedent_log import Source, import_board
 from ...rulings.settings import Settings
 from ...storage import StoreError
@@ -85,7 +85,8 @@ def carry(hermes: Hermes, *, dry_run: bool) -> tuple[list[Outcome], list[str]]:
             outcomes.append(Outcome("left", f"profile {profile.name}: {message}"))
     for (name, owner), sources in logs.items():
         try:
-            outcomes += import_board(board_of(hermes, name, owner), sources, dry_run=dry_run)
+            ours = Board(hermes.store(), name, owner) if dry_run else board_of(hermes, name, owner)
+            outcomes += import_board(ours, sources, dry_run=dry_run)
         except (RulingError, StoreError) as error:
             outcomes.append(Outcome("damaged", f"{sources[0].path} was skipped: {error}"))
     return outcomes, steps

@@ -83,7 +83,7 @@ def settle_twins(
         if twin.id == id:
             continue
         shared = [each for each in (id, twin.id) if board.log.read().record(each)["board"] == ALL]
-        if len(shared) == 1:
+        if len(shared) == 1 and not (replace and id in shared):
             [local] = {id, twin.id} - {*shared}
             lines.append(f"On board {board.name}, {local} outranks {shared[0]}, which holds on the others.")
         elif replace:

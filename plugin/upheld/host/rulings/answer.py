@@ -42,6 +42,8 @@ class Request:
     """A permission holds for other cases too, and not only for the thing that this card asked about."""
     cards: Sequence[str] | None = None
     """The only other cards that `release_all` may release, where the person was shown a list."""
+    all_boards: bool = False
+    """The ruling holds on every board, and not only on the card's."""
 
 
 @dataclass
@@ -107,10 +109,10 @@ def _check(request: Request) -> None:
     if (request.text is None) == (request.use is None):
         raise RulingError('give either an answer, as in `answer TASK "text"`, or --use with a ruling\'s id')
     described = (request.expires, request.replace, request.question, request.client, request.general)
-    if (request.once or request.use) and (any(described) or request.standing):
+    if (request.once or request.use) and (any(described) or request.standing or request.all_boards):
         raise RulingError(
-            "--expires, --replace, --question, --client, --general and --standing describe a new ruling,"
-            " so not with --once or --use"
+            "--expires, --replace, --question, --client, --general, --standing and --all-boards describe a"
+            " new ruling, so not with --once or --use"
         )
     if request.client and request.general:
         raise RulingError("a ruling is one client's or general, so give --client or --general")
@@ -162,7 +164,13 @@ def _use(view: BoardView, request: Request, result: Answered, used: Ruling, auth
 def _save(view: BoardView, request: Request, result: Answered, author: Author) -> None:
     is_waiting = any(each.card.id == request.task_id for each in view.questions)
     origin = saving.Origin(
-        request.task_id, author, result.client, request.expires, request.replace, is_waiting
+        request.task_id,
+        author,
+        result.client,
+        request.expires,
+        request.replace,
+        is_waiting,
+        request.all_boards,
     )
     if request.once:
         result.reach = saving.reach_line(result.board, Draft(result.question, result.answer), None, origin)

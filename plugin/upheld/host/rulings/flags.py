@@ -50,6 +50,7 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
         "--standing", action="store_true", help="a permission holds for other cases too, not only this one"
     )
     new_ruling_flags(answer)
+    answer.add_argument("--all-boards", action="store_true", help="hold on every board, not just the card's")
     answer.add_argument("--general", action="store_true", help="hold for every client, not just the card's")
 
     harvest = command("harvest", "Propose rulings from past answers, for you to confirm one by one.")

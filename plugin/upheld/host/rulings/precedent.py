@@ -92,6 +92,7 @@ def _answer(hermes: Hermes, args: Namespace) -> None:
         args.client,
         args.general,
         args.standing,
+        all_boards=args.all_boards,
     )
     answered = answer(hermes, request, actions.person("cli"))
     _print(args, asdict(answered), answered.text())

@@ -8,9 +8,10 @@ from ...rulings import Author, Board, Ruling, RulingError
 from ...rulings.drafting import Draft
 from ...rulings.matching.reach import NO_SUBJECT, SECRET, limit_of
 from ...rulings.matching.sentences import condensed
-from ...rulings.records import as_ruling
+from ...rulings.records import as_ruling, number_of
+from ...storage.owners import ALL, FIRST_SHARED
 from ...text import one_line
-from . import actions
+from . import actions, amending
 
 
 class Origin(NamedTuple):
@@ -23,6 +24,7 @@ class Origin(NamedTuple):
     replace: bool
     is_waiting: bool
     """False if the card already has this answer."""
+    all_boards: bool = False
 
 
 def save(board: Board, draft: Draft, origin: Origin) -> tuple[str, list[str]]:
@@ -35,6 +37,8 @@ def save(board: Board, draft: Draft, origin: Origin) -> tuple[str, list[str]]:
     ]
     active = [as_ruling(record) for record in earlier if not record["retired"]]
     kept = next((each for each in (*active, *twins) if each.ruling == draft.answer), None)
+    if kept and origin.all_boards and board.log.read().record(kept.id)["board"] != ALL:
+        return amending.share(board, kept.id, origin.author)[0], []
     if not kept and earlier and not origin.is_waiting:  # Repeating a command must not undo a retirement.
         raise RulingError(f"{origin.task_id} already has this answer; `hermes precedent add` saves a ruling")
     if kept and origin.expires and "expires_at" not in board.log.read().record(kept.id):
@@ -45,7 +49,7 @@ def save(board: Board, draft: Draft, origin: Origin) -> tuple[str, list[str]]:
 
 def _add(board: Board, draft: Draft, origin: Origin) -> str:
     return actions.add(
-        board,
+        board.all_boards() if origin.all_boards else board,
         draft.question,
         draft.answer,
         origin.author,
@@ -65,9 +69,10 @@ def reach_line(board: str, draft: Draft, ruling_id: str | None, origin: Origin) 
     on_page = origin.author.surface not in ("cli", "slash")
     if ruling_id:
         cards = f"client {origin.client}'s cards" if origin.client else "every card"
-        effect = f"holds for {cards} on board {board}"
+        where = "all boards" if number_of(ruling_id) >= FIRST_SHARED else f"board {board}"
+        effect = f"holds for {cards} on {where}"
         if draft.limit:
-            effect = f"is shown to {cards} on board {board}. Questions still reach you: {draft.limit.why}"
+            effect = f"is shown to {cards} on {where}. Questions still reach you: {draft.limit.why}"
         undo = f"{ruling_id} REASON" if command == "/ruling" else f"{ruling_id} --reason TEXT"
         how = "Retire it under Rulings" if on_page else f"To undo: {command} retire {undo} --board {board}"
         return f'Saved {ruling_id}, "{one_line(draft.answer, 120)}". It {effect}. {how}'

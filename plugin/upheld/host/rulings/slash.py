@@ -90,7 +90,7 @@ def _add(hermes: Hermes, text: str) -> str | None:
 
 def _answer(hermes: Hermes, text: str) -> str | None:
     text, flags = last_flags(
-        text, ("use", "expires", "client"), ("once", "all", "replace", "general", "standing")
+        text, ("use", "expires", "client"), ("once", "all", "replace", "general", "standing", "all-boards")
     )
     task_id, said = first_word(text)
     if not task_id:
@@ -107,6 +107,7 @@ def _answer(hermes: Hermes, text: str) -> str | None:
         client=flags.get("client"),
         general="general" in flags,
         standing="standing" in flags,
+        all_boards="all-boards" in flags,
     )
     return answer(hermes, request, actions.person("slash")).text()
 

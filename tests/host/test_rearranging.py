@@ -1,0 +1,46 @@
+"""Hermes's own commands for profiles and boards, with the installed plugin."""
+
+import json
+import subprocess
+
+import pytest
+
+from upheld_harness.hermes import find_hermes
+from upheld_harness.install import install_plugin
+from upheld_harness.suites.scenario.home import Home
+
+pytestmark = pytest.mark.hermes
+
+
+def test_rules_follow_a_profile_through_rename_export_and_import(tmp_path):
+    hermes, home = find_hermes(), Home(tmp_path / "home")
+    home.create(url="", key="", model="", profiles=["coder"])
+    install_plugin(home.root)
+
+    def run(*words):
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "text": True, "check": True}
+        return subprocess.run([hermes, *words], cwd=tmp_path, env=home.environment(hermes), **options).stdout
+
+    run("-p", "coder", "trust-ladder", "teach", "never push to main")
+    run("profile", "rename", "coder", "builder")
+    run("profile", "export", "builder", "-o", "builder.tar.gz")
+    run("profile", "import", "builder.tar.gz", "--name", "copy")
+    for profile in ("copy", "builder"):
+        verdict = run("-p", profile, "trust-ladder", "test", "--json", "terminal", "git push origin main")
+        assert [hit["rule"] for hit in json.loads(verdict)["hits"]] == ["r1"]
+
+
+def test_an_answer_can_hold_on_all_boards_and_replace_the_boards_own(operator):
+    question, kanban = "Should the export be CSV or Parquet?", operator.kanban
+    operator.rule(question, "CSV.")
+    with kanban.connect_closing() as board:
+        card = kanban.create_task(board, title="A card", assignee="default")
+        kanban.block_task(board, card, reason=question, kind="needs_input")
+    for _ in range(2):
+        said = operator.precedent("answer", card, "Parquet.", "--all-boards", "--replace").out
+        assert "P-100001" in said
+        assert "on all boards" in said
+    for board in ("default", "other"):
+        assert [row["id"] for row in operator.precedent("list", "--json", "--board", board).json()] == [
+            "P-100001"
+        ]
