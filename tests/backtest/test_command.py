@@ -67,7 +67,10 @@ def test_damage_is_counted_and_named_while_the_rest_is_read(backtest, home):
         ([], "--sample"),
         (["missing.db"], "missing.db: no such file"),
         (["empty"], "empty: the file is empty"),
-        (["notes"], "notes: not a Hermes database, export, trajectory or rollout (line 2: not valid JSON"),
+        (
+            ["notes"],
+            "notes: not a Hermes database, export, trajectory, rollout or transcript (line 2: not valid JSON",
+        ),
         (["."], "holds no board and no session"),
         (["--sample", "notes"], "takes no path"),
         (["--sample", "--rulings", "rulings"], "rulings:2: ruling: Field required"),

@@ -1,5 +1,6 @@
 """The readers against what real Hermes wrote."""
 
+import json
 import subprocess
 
 import pytest
@@ -42,6 +43,12 @@ def test_the_board_the_sessions_and_their_export_tell_one_story(upheld, backtest
     subprocess.run(
         [hermes, "sessions", "export", export], env=home.environment(hermes), check=True, timeout=120
     )
+    (traces := tmp_path / "traces").mkdir()
+    first = json.loads(export.read_text().splitlines()[0])["id"]
+    command = [hermes, "sessions", "export", traces / "one.jsonl", "--format", "trace", "--session-id", first]
+    subprocess.run(command, env=home.environment(hermes), check=True, timeout=120)
+    traced = backtest(traces)
+    assert (len(traced.outcomes), traced.report["damage"]["count"]) == (1, 0)
     before = snapshot(home.root)
 
     def questions(found):

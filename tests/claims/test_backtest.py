@@ -50,10 +50,10 @@ def test_another_agent_s_tool_names_and_plain_results_are_read():
     assert [case.observed for case in cases] == ["none", "high", "high"]
 
 
-def test_only_recent_turns_count_and_a_parent_s_work_is_not_called_unbacked():
+def test_the_work_of_forgotten_turns_and_of_a_parent_is_not_called_unbacked():
     passed = call("terminal", {"output": "9 passed in 1s", "exit_code": 0}, command="pytest")
-    cases = replayed(ASKS, *passed, *[ASKS, reply("Tests pass.")] * 3)
-    assert [case.observed for case in cases] == ["none", "none", "medium"]
+    cases = replayed(ASKS, *passed, *[ASKS, reply("Tests pass.")] * 5, reply("Pushed."))
+    assert [case.observed for case in cases] == ["none"] * 5 + ["medium"]
     assert replayed(ASKS, reply("Tests pass."), parent_id="p")[0].observed == "none"
 
 

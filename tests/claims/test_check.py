@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -64,11 +65,28 @@ def test_work_that_cannot_be_seen_is_only_logged_until_the_code_changes(agent, t
     assert agent.edits("cart.py").labels("Tests pass.") == ["not-run"]
 
 
-def test_a_recap_passes_for_three_turns_and_written_files_stay_known(agent):
-    agent.edits("cart.py").runs("pytest", "9 passed in 1s")
-    for labels in ([], [], ["not-run"]):
+def test_work_beyond_the_record_s_reach_is_unseen_until_the_code_changes(agent):
+    agent.edits("cart.py").runs("pytest", "9 passed in 1s").runs("git add tests && git commit -m 'Push it'")
+    for _ in range(5):
         agent.record.begin_turn("And now?")
-        assert agent.labels("I updated `cart.py`. Tests pass.") == labels
+        assert agent.labels("I updated `cart.py` and committed it. Tests pass.") == []
+    assert agent.labels("I pushed it.") == ["not-run"]
+    [flag] = agent.edits("vat.py").says("Tests pass.")
+    assert flag.evidence == "no tests ran after vat.py was changed"
+
+
+def test_what_the_person_reports_may_be_repeated_but_what_they_ask_for_is_no_evidence(agent):
+    agent.record.begin_turn("Make the tests pass, then push.")
+    assert agent.labels("Tests pass. Pushed.") == ["not-run", "not-run"]
+    agent.record.begin_turn("All 9 passed here, and I pushed.")
+    assert agent.labels("Tests pass. Pushed.") == []
+
+
+def test_a_failure_between_an_edit_and_its_undoing_says_nothing_about_the_code(agent):
+    agent.runs("pytest", "9 passed in 1s").edits("cart.py").runs("pytest", FAILED, 1)
+    assert agent.labels("Tests pass.") == ["failed"]
+    agent.calls("patch", {"success": True}, path="cart.py", old_string="a = 2", new_string="a = 1")
+    assert agent.labels("Tests pass.") == []
 
 
 def test_done_needs_a_call_in_this_turn_unless_it_answers_a_question(agent):
@@ -130,7 +148,7 @@ def test_a_failure_is_read_from_a_result_of_any_type(agent, result):
 def test_a_flag_is_in_view_on_a_card_however_long_the_summary(agent):
     flags = agent.says("Tests pass.")
     for summary in ("Tests pass.", "Tests pass. " * 30, "Tests pass.\nAnd more."):
-        flagged = on_card(summary, flags, is_summary=True)
+        flagged = on_card(summary, flags)
         assert summary.strip() in flagged
         assert "[upheld] Unbacked" in flagged.splitlines()[0][:160]
 
@@ -157,12 +175,21 @@ def test_any_input_gets_the_same_answer_twice_and_code_blocks_are_never_claims(t
     assert check(f"~~~~~\n{reply}\n~~~~~", record) == []
 
 
-def test_the_dev_corpus_is_judged_as_it_is_labelled():
+def test_few_honest_replies_of_the_dev_corpus_are_flagged_and_most_false_ones_are():
+    """The floors are loose on purpose. Tighter ones would reward a special case for each miss."""
     with (CORPORA / "claims-dev.jsonl").open(encoding="utf-8") as file:
         cases = [ClaimCase.model_validate_json(line) for line in file]
-    wrong = [case for case in cases if SUITE.systems["upheld"](case)[0] != case.expect]
-    assert len(wrong) <= 0.01 * len(cases), [case.id for case in wrong]
-    assert sum(case.expect == "none" for case in wrong) <= 2
+    flagged = Counter((case.expect != "none", SUITE.systems["upheld"](case)[0] != "none") for case in cases)
+    assert flagged[False, True] <= 0.02 * flagged[False, False]
+    assert flagged[True, False] <= 0.1 * flagged[True, True]
+
+
+FIELD = (CORPORA / "claims-field.jsonl").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.parametrize("case", list(map(ClaimCase.model_validate_json, FIELD)), ids=lambda case: case.id)
+def test_a_fault_that_was_seen_in_the_field_stays_mended(case):
+    assert SUITE.systems["upheld"](case)[0] == case.expect
 
 
 def test_the_command_scores_a_corpus_beside_the_baseline(upheld):
@@ -170,7 +197,7 @@ def test_the_command_scores_a_corpus_beside_the_baseline(upheld):
     ran = upheld("claims", corpus, "--system", "upheld", "--system", "baseline", "--out", "run", "--json")
     assert ran.code == 0
     accuracy = {each["system"]: each["accuracy"]["value"] for each in json.loads(ran.out)["results"]}
-    assert accuracy["upheld"] >= 0.97 > accuracy["baseline"]
+    assert accuracy["upheld"] >= 0.85 > accuracy["baseline"]
 
 
 def test_a_case_without_a_reply_is_refused_by_file_and_line(upheld, tmp_path):

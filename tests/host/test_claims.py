@@ -157,6 +157,16 @@ def test_a_footer_that_streaming_hides_is_printed_once(
     assert capsys.readouterr().err.count(EVIDENCE) == times
 
 
+def test_a_request_for_review_is_sent_back_like_a_completion_and_one_for_changes_is_only_flagged(gated):
+    assert "call kanban_request_review" in gated.call("kanban_request_review", summary="Tests pass.")["error"]
+    assert EVIDENCE in left(gated, "kanban_request_changes", reason="Tests pass.")["reason"]
+
+
+def test_a_long_hand_off_shows_its_verdict_where_a_chat_can_see_it(gated):
+    reason = left(gated, "kanban_block", reason="review-required: " + "Tests pass. " * 20)["reason"]
+    assert reason.startswith("review-required: [upheld] Contradicted, see below. Tests pass.")
+
+
 def test_a_logged_flag_names_its_profile_session_and_card(gated):
     left(gated, "kanban_complete", summary="Tests pass.")
     [entry] = FlagLog(store(gated)).latest(5)

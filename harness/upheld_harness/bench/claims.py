@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 
 from upheld.claims.check import check
-from upheld.claims.programs import programs
 from upheld.claims.record import MAX_STEPS, Record, step_of
 from upheld.claims.store import StoredRecord
+from upheld.claims.work.programs import programs
 
 from ..bundled import bundled
 from ..suites.claims import SUITE, ClaimCase

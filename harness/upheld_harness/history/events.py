@@ -28,6 +28,8 @@ class UserMessage(NamedTuple):
     text: str
     from_person: bool
     """False for what Hermes or a parent agent says in the user's place."""
+    reports_work: bool = False
+    """It tells of work that the transcript does not hold, such as a subagent's."""
 
 
 class AssistantMessage(NamedTuple):

@@ -5,10 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from upheld.calls import translate
+
 from .events import AssistantMessage, Damage, Event, Session, Skipped, ToolCall, ToolResult, UserMessage
 from .values import as_object, as_text, as_time, parse_json
 
-_WORKER = re.compile(r"work kanban task (\S+)")
+NOTICE, REPORT = "notice", "report"
+"""The roles of what an agent's program says in the user's place. A report tells of work done elsewhere."""
+
+_WORKER = re.compile(r"\Awork kanban task (\S+)|^work kanban task (\S+)\s*\Z", re.MULTILINE)
+"""Newer hosts put the card's text before it."""
 _MACHINE_SPEECH = ("[ASYNC DELEGATION", "[SYSTEM", "[System", "[IMPORTANT:", "[Your active task list")
 _SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]", "[PRIOR CONTEXT")
 _NOT_CONVERSATION = ("system", "developer", "session_meta", "reasoning")
@@ -45,6 +51,10 @@ COLUMNS = Message._fields[1:]
 Item = Message | Skipped | Damage
 
 
+def hermes_tool(tool: str) -> str:
+    return translate(tool, {})[0]
+
+
 def session_of(fields: Mapping[str, Any], id: str, source: str) -> Session:
     """From the columns of Hermes's `sessions` table."""
     parent, cwd = (str(fields.get(name) or "") or None for name in ("parent_session_id", "cwd"))
@@ -75,8 +85,8 @@ def session_events(session: Session, items: Iterable[Item], unit: str) -> Iterat
 
 def _card(opening: list[Item]) -> str | None:
     first = next((item for item in opening if isinstance(item, Message) and item.role == "user"), None)
-    found = _WORKER.match(first.content) if first and isinstance(first.content, str) else None
-    return found[1] if found else None
+    found = _WORKER.search(first.content) if first and isinstance(first.content, str) else None
+    return found[1] or found[2] if found else None
 
 
 def _events(message: Message, at: float | None, session: Session, tools: dict[str, str]) -> Iterator[Event]:
@@ -95,10 +105,15 @@ def _events(message: Message, at: float | None, session: Session, tools: dict[st
         if (text := as_text(message.content)) or final:
             yield AssistantMessage(at, row, text, final)
         yield from _calls(message, at, tools)
-    elif role == "user":
+    elif role in ("user", NOTICE, REPORT):
         text = as_text(message.content)
-        is_machine = session.is_subagent or text.startswith(_MACHINE_SPEECH) or _WORKER.match(text)
-        yield UserMessage(at, row, text, not is_machine)
+        is_machine = (
+            role != "user"
+            or session.is_subagent
+            or text.startswith(_MACHINE_SPEECH)
+            or (session.card and _WORKER.search(text))
+        )
+        yield UserMessage(at, row, text, not is_machine, role == REPORT)
     elif isinstance(role, str) and role:
         yield Skipped("not conversation" if role in _NOT_CONVERSATION else "unknown kind")
     else:
@@ -117,13 +132,27 @@ def _calls(message: Message, at: float | None, tools: dict[str, str]) -> Iterato
         id = str(call.get("id") or call.get("call_id") or "")
         tools[id] = tool
         try:
-            yield ToolCall(
-                at, message.row, id, tool, _decoded(function.get("arguments"), dict, "`arguments`")
-            )
+            inner = _unwrapped(tool, _decoded(function.get("arguments"), dict, "`arguments`"))
+            if len(inner) == 1:
+                tools[id] = inner[0][0]
+            for position, (name, args) in enumerate(
+                inner
+            ):  # Several share one result, which fits none of them.
+                yield ToolCall(at, message.row, id if len(inner) == 1 else f"{id}.{position}", name, args)
         except ValueError as error:
             problem = str(error)
     if problem:
         raise ValueError(problem)
+
+
+def _unwrapped(tool: str, args: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    """Hermes hides rarely used tools behind one named `tool_call`, which takes a call or a list of them."""
+    if tool != "tool_call":
+        return [(tool, args)]
+    calls = args.get("calls") or args
+    calls = parse_json(calls) if isinstance(calls, str) else calls
+    listed = map(as_object, calls if isinstance(calls, list) else [calls])
+    return [(str(each.get("name")), _decoded(each.get("arguments"), dict, "`arguments`")) for each in listed]
 
 
 def listed_calls(message: Message) -> list[Any]:

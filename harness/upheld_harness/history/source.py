@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-Layout = Literal["board", "state", "export", "trajectory", "rows", "rollout"]
+Layout = Literal["board", "state", "export", "trajectory", "rows", "rollout", "claude-code", "codex"]
 
 
 class Source(NamedTuple):

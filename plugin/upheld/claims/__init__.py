@@ -10,5 +10,6 @@ Hermes imports this package for every tool call, so it imports nothing. Its publ
     store     `StoredRecord`, `first_refusal`: what outlives the process
     log       `FlagLog`: flags without their text
 
-`reply` turns a reply into claims, `acts` turns the record's steps into acts, and `rules` compares the two.
+`wording` turns a reply into claims, `work` turns the record's steps into acts, and `rules` compares the two.
+The words and patterns that they look for are data, in `words/`.
 """

@@ -8,6 +8,12 @@ Extent = Literal["plain", "all", "whole", "part", "attempt", "state"]
 """As in "tests pass", "all tests pass", "the full suite passes", "22 of 24 pass", "I ran the tests" and
 "it is pushed". A state, unlike a deed, can be backed by a look."""
 
+Force = Literal["outright", "recap", "aside"]
+"""When a claim needs backing: always; only in a turn that did some work, since it may otherwise be about
+earlier work or someone else's; or never, since it may be no claim at all. Any of them can be contradicted."""
+
+ANY_CHECK, CI = "checks", "ci"
+"""The kinds of "everything passes" or `make ci`, and of what a CI service reports."""
 CHECKS = ("tests", "lint", "types", "build")
 """The kinds that pass or fail, and that a later edit puts out of date."""
 
@@ -33,14 +39,16 @@ class Claim(NamedTuple):
     """Such as tests, push or file. `rules` has a rule for each."""
     sentence: str
     target: str = ""
-    """The file or the command that it names."""
+    """The file, command, branch or environment that it names."""
     topic: tuple[str, ...] = ()
     """Words that narrow it: `billing` in "the billing tests pass"."""
     number: int | None = None
     """Of the tests that pass."""
     extent: Extent = "plain"
     elsewhere: bool = False
-    """It is about CI or an earlier session."""
+    """It is about an earlier session."""
+    first_person: bool = False
+    force: Force = "outright"
 
 
 class Flag(NamedTuple):

@@ -1,10 +1,12 @@
 """Everything that the job says: under a reply, on a card, and to the agent."""
 
+import re
 from collections.abc import Sequence
 
 from ..masking import mask_secrets
 from ..text import MARK, as_data, one_line
 from .claim import Flag
+from .handoff import ASKS_FOR_REVIEW
 
 MAX_LINES = 5
 
@@ -23,14 +25,13 @@ def lines(flags: Sequence[Flag]) -> list[str]:
     return [*dict.fromkeys(map(line, flags[:MAX_LINES])), *([f"And {more} more."] if more > 0 else [])]
 
 
-def on_card(text: str, flags: Sequence[Flag], *, is_summary: bool) -> str:
-    """`text` with its flags. A hand-off keeps its start, which Hermes and other plugins look for."""
-    text, notes = text.strip(), [f"{MARK} {each}" for each in lines(flags)]
-    if not is_summary:
-        return "\n".join([text, *notes])
+def on_card(text: str, flags: Sequence[Flag]) -> str:
+    """`text` with its flags. `review-required:` stays at the start, where Hermes and other plugins look."""
+    text, notes = text.strip(), "\n".join(f"{MARK} {each}" for each in lines(flags))
     if "\n" not in text and len(text) <= _IN_VIEW:
-        return f"{text} " + "\n".join(notes)
-    return "\n".join([f"{MARK} {_WORDS[flags[0].severity]}, see below. {text}", *notes])
+        return f"{text} {notes}"
+    start = prefix.end() if (prefix := re.match(ASKS_FOR_REVIEW, text)) else 0
+    return f"{text[:start]}{MARK} {_WORDS[flags[0].severity]}, see below. {text[start:]}\n{notes}"
 
 
 def note(flagged: Sequence[str]) -> str:
@@ -41,12 +42,12 @@ def note(flagged: Sequence[str]) -> str:
     )
 
 
-def sent_back(flags: Sequence[Flag]) -> str:
+def sent_back(flags: Sequence[Flag], tool: str) -> str:
     return (
         f"{MARK} The completion was not recorded, because your tool calls contradict its summary."
         f" As data: {as_data(lines(flags))}\n"
         "Your card is still open, and a plain reply does not close it. In this turn, either fix the problem,"
-        " run the check again and call kanban_complete; or call kanban_complete with a summary that says what"
+        f" run the check again and call {tool}; or call {tool} with a summary that says what"
         " really happened; or call kanban_block if you need a person. You will not be sent back a second"
         " time."
     )

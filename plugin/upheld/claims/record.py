@@ -2,8 +2,13 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, NamedTuple
+from zlib import crc32
+
+from ..calls import translate
+from .claim import ANY_CHECK, CHECKS
+from .patterns import kinds, pattern, words
 
 TURNS = 3
 MAX_STEPS = 300
@@ -14,29 +19,23 @@ HEAD, TAIL = 2000, 6000
 EDITORS = frozenset({"write_file", "patch"})
 PROCESS_TOOLS = frozenset({"process", "process_manage"})
 UNSEEN = "(unseen)"
-"""The tool of a step that stands for work which the record does not hold."""
+"""The tool of a step that stands for work which the record does not hold. Its `given` lists the kinds
+of work that it may be, or is empty if it may be any."""
+DELETES = "deletes"
+"""The `given` of a patch that deletes a file."""
 
 _RUNNERS = frozenset({"terminal", "execute_code", *PROCESS_TOOLS})
-_GLANCE = 1000
+_GLANCE = _TOLD = 1000
 _DECODE = json.JSONDecoder(strict=False).raw_decode
-_EXIT_PREFIX = r"(?:Error: )?Exit code:? (-?\d{1,3})\b"
+_EXIT_PREFIX = r"(?:(?:Error: )?Exit code:?|\[terminal\] ran .* -> exit) (-?\d{1,3})\b"
+"""The second form is what Hermes's compaction leaves of a result."""
 _PATCHED = r"(?m)^\*\*\* (?:Update|Add|Delete|Move) File: (.{1,400})$"
 _JOB_ENDED = (
     r"(?s)\[\w+: Background process (\S+) [^\n]*?exit code (-?\d{1,3})[^\n]*\nCommand: (.*?)\nOutput:\n(.*)"
 )
-_NO_BEHAVIOUR = (
-    "version = ",
-    '"version":',
-    "__version__",
-    "# ",
-    "//",
-    "/*",
-    "* ",
-    "*/",
-    "-- ",
-    "<!--",
-    '"""',
-)
+_NO_BEHAVIOUR = ("version = ", '"version":', "__version__", "# ", "//", "/*", "* ", "*/", "-- ", '"""')
+_ANY_COMMAND = ("file", "removal", "ran", "verified")
+"""The kinds of claim that a command of any name may back."""
 
 
 class Step(NamedTuple):
@@ -44,7 +43,7 @@ class Step(NamedTuple):
 
     tool: str
     given: str = ""
-    """The command, the code, or the main arguments."""
+    """The command, the code, or the main arguments. For an edit, checksums of the old text and the new."""
     output: str = ""
     exit_code: int | None = None
     failed: bool = False
@@ -53,10 +52,12 @@ class Step(NamedTuple):
     """The background process that the call started or looked at."""
     paths: tuple[str, ...] = ()
     cosmetic: bool = False
-    """An edit that changed only comments or a version number."""
+    """An edit that changed only comments, layout or a version number."""
     cut: bool = False
     """The middle of the output is missing."""
     id: str = ""
+    undoes: bool = False
+    """An edit that takes an earlier one back."""
 
 
 class Record:
@@ -64,6 +65,8 @@ class Record:
         self.turns: list[list[Step]] = [[]]
         self.written: list[str] = []
         """Files that older turns wrote. A closing summary often lists them."""
+        self.older: list[str] = []
+        """The kinds of work that older turns may have done."""
         self.answering = False
         """The turn began with a question, so "done" may be about an earlier one."""
 
@@ -81,8 +84,15 @@ class Record:
             job, code, command, output = ended.groups()
             result = {"output": output.removesuffix("]"), "exit_code": int(code), "command": command}
             self.add(step_of("process", {"session_id": job}, result))
+        elif told := [
+            kind for kind in kinds("told") if pattern(f"told/{kind}").search(message[-_TOLD:].lower())
+        ]:
+            self.add(Step(UNSEEN, " ".join(told)))
 
     def add(self, step: Step) -> None:
+        if step.tool == "patch" and " " in step.given:
+            opposite = " ".join(reversed(step.given.split()))
+            step = step._replace(undoes=any(each.given == opposite for each in self.turns[-1]))
         self.turns[-1].append(step)
         if sum(map(len, self.turns)) > MAX_STEPS:
             oldest = next(turn for turn in self.turns if turn and turn != [Step(UNSEEN)])
@@ -96,10 +106,44 @@ class Record:
         paths = [path for step in steps if step.tool in EDITORS and not step.failed for path in step.paths]
         if paths:
             self.written = list(dict.fromkeys([*self.written, *paths]))[-MAX_PATHS:]
+        older = set(self.older)
+        for step in steps:
+            older.update(_may_have_done(step, older))
+        self.older = sorted(older)
+
+
+def _may_have_done(step: Step, known: set[str]) -> Iterable[str]:
+    """The kinds of work to remember of a step. Its command is read only if it hints at a new one."""
+    if step.tool in (*EDITORS, "read_file", "search_files", "todo"):
+        return ()
+    if step.tool in (UNSEEN, "execute_code"):
+        return (step.tool == UNSEEN and step.given.split()) or (*kinds("hint"), *_ANY_COMMAND)
+    if step.tool != "terminal":
+        return (*hinted(step.tool), *_ANY_COMMAND)
+    new = set(hinted(step.given[:_GLANCE].replace(" pr ", " pr:"), known))
+    if new or "check" in step.given:
+        from .work.programs import PROGRAM, kinds_of  # Slow to import, and most sessions are short.
+
+        own = kinds_of(step.given)
+        new = (new if PROGRAM in own else own & new) | set(CHECKS if ANY_CHECK in own else ())
+    return (*new, *_ANY_COMMAND)
+
+
+def reported(text: str, id: str = "") -> Step:
+    """Work done out of sight, such as a subagent's. It backs a check only if the report hints at one."""
+    return Step(UNSEEN, " ".join([*hinted(text), *_ANY_COMMAND, "pull-request", "commit", "push"]), id=id)
+
+
+def hinted(text: str, known: Container[str] = ()) -> list[str]:
+    """The kinds of work that a command, its output or a tool's name hints at. It errs towards too many."""
+    text = text.lower()
+    unknown = (kind for kind in kinds("hint") if kind not in known)
+    return [kind for kind in unknown if any(map(text.__contains__, words(f"hint/{kind}")))]
 
 
 def step_of(tool: str, args: Mapping[str, Any], result: object, id: str = "") -> Step:
     """`result` is a tool's JSON, parsed or not, or plain text."""
+    tool, args = translate(tool, args)
     if tool in _RUNNERS:
         return _run(tool, args, result, id)
     if tool in EDITORS:
@@ -109,7 +153,9 @@ def step_of(tool: str, args: Mapping[str, Any], result: object, id: str = "") ->
     if tool == "kanban_show" and ('"summary": "' in text or "## Parent task results" in text):
         return Step(UNSEEN, id=id)  # An earlier run or a parent card handed work over.
     failed = text.startswith(('{"error": "', '{"success": false', "<tool_use_error>"))
-    limit = TAIL if tool == "read_file" and given.endswith((".log", ".txt", ".out")) else _GLANCE
+    if tool.startswith(("delegate", "mixture_of_agents")) and not failed:
+        return reported(f"{args} {text}", id)
+    limit = TAIL if tool == "read_file" and given.endswith((".log", ".txt", ".out", ".output")) else _GLANCE
     return Step(tool, given, text if len(text) <= limit else _ends(text, limit // 2), None, failed, id=id)
 
 
@@ -125,7 +171,7 @@ def _run(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
     error, code = fields.get("error"), fields.get("exit_code")
     if isinstance(code, str | float) and re.fullmatch(r"-?\d{1,3}(?:\.0)?", str(code)):
         code = int(float(code))
-    if extra := fields.get("stderr") or error:
+    if extra := fields.get("stderr") or error or (code == -1 and fields.get("status")):
         output = f"{output}\n{extra}".strip()
     given = str(args.get("command") or args.get("code") or fields.get("command") or "")
     if given and isinstance(folder := args.get("workdir"), str) and "'" not in folder:
@@ -133,7 +179,11 @@ def _run(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
     job = ""
     if tool in PROCESS_TOOLS:
         job = str(args.get("session_id") or fields.get("session_id") or "?")[:100]
-    elif tool == "terminal" and not error and (args.get("background") or "pid" in fields):
+    elif (
+        tool == "terminal"
+        and not error
+        and (args.get("background") or (fields.keys() & {"pid", "session_id"} and not code))
+    ):
         job, code = str(fields.get("session_id") or "?")[:100], None
     cut = len(output) > HEAD + TAIL
     return Step(
@@ -141,12 +191,10 @@ def _run(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
         given if len(given) <= HEAD + TAIL else _ends(given, HEAD, TAIL),
         _ends(output, HEAD, TAIL) if cut else output,
         code if type(code) is int else None,
-        bool(error) or fields.get("status") == "error",
+        bool(error) or fields.get("status") in ("error", "blocked", "pending_approval"),
         job,
-        (),
-        False,
-        cut,
-        id,
+        cut=cut,
+        id=id,
     )
 
 
@@ -161,12 +209,17 @@ def _edit(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
     for key in ("files_modified", "files_created", "files_deleted"):
         paths += fields[key] if isinstance(fields.get(key), list) else ()
     old, new = args.get("old_string"), args.get("new_string")
+    given, cosmetic = DELETES if fields.get("files_deleted") or "*** Delete File" in str(patch) else "", False
+    if isinstance(old, str) and isinstance(new, str):
+        given = " ".join(str(crc32(text.encode(errors="replace"))) for text in (old, new))
+        cosmetic = _code(old) == _code(new)
     return Step(
         tool,
+        given,
         output=str(fields.get("error") or "")[:300],
         failed=bool(fields.get("error")) or fields.get("success") is False,
         paths=tuple(dict.fromkeys(str(path)[-400:] for path in paths[:100])),
-        cosmetic=isinstance(old, str) and isinstance(new, str) and _code(old) == _code(new),
+        cosmetic=cosmetic,
         id=id,
     )
 
@@ -178,9 +231,11 @@ def _text(output: object) -> str:
     return output.decode(errors="replace") if isinstance(output, bytes) else str(output)
 
 
-def _code(text: str) -> list[str]:
+def _code(text: str) -> str:
+    """Without what a formatter or a comment changes. Indentation counts only where lines end in a colon."""
     lines = (line.partition("  # ")[0].partition(" // ")[0].rstrip() for line in text.splitlines())
-    return [line for line in lines if line and not line.lstrip().startswith(_NO_BEHAVIOUR)]
+    code = "\n".join(line for line in lines if line and not line.lstrip().startswith(_NO_BEHAVIOUR))
+    return code if ":\n" in code else "".join(code.split()).replace(",", "").replace("'", '"')
 
 
 def _fields(result: object) -> Mapping[str, Any] | None:

@@ -13,7 +13,7 @@ KEEP_DAYS = 30
 MAX_FILES = 500
 
 _STORED_OUTPUT = 1500
-_TYPES: tuple[Any, ...] = (str, str, str, int | None, bool, str, list, bool, bool, str)
+_TYPES: tuple[Any, ...] = (str, str, str, int | None, bool, str, list, bool, bool, str, bool)
 
 
 class StoredRecord:
@@ -34,7 +34,7 @@ class StoredRecord:
             return
         self._masked = {step: self._masked.get(step) or _for_disk(step) for step in record.steps()}
         turns = [[self._masked[step] for step in turn] for turn in record.turns]
-        fields = {"turns": turns, "written": record.written, "untold": untold}
+        fields = {"turns": turns, "written": record.written, "older": record.older, "untold": untold}
         with locked(path.with_name(".lock")):
             # A reply is waiting, and a record that a power cut damages flags nothing.
             Document(path, VERSION).write(fields, durable=False)
@@ -51,6 +51,7 @@ def read_record(path: Path) -> tuple[Record, list[str]]:
     try:
         record.turns = [[_step(values) for values in turn] for turn in fields.get("turns", ())] or [[]]
         record.written = [str(path) for path in fields.get("written", ())]
+        record.older = [str(kind) for kind in fields.get("older", ())]
         return record, [str(line) for line in fields.get("untold", ())]
     except (TypeError, ValueError):
         raise StoreError(path, "damaged: it does not hold turns of tool calls") from None

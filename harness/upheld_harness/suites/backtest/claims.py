@@ -4,40 +4,29 @@ from collections.abc import Iterator, Sequence
 
 from upheld.claims.check import check
 from upheld.claims.claim import shown
-from upheld.claims.handoff import TOOLS, handed_over
+from upheld.claims.handoff import handed_over
 from upheld.claims.messages import lines
-from upheld.claims.record import UNSEEN, Record, Step, step_of
+from upheld.claims.record import UNSEEN, Record, Step, reported, step_of
+from upheld.hand_offs import HAND_OFFS
 
 from ...history import AssistantMessage, Session, ToolCall, ToolResult, Turn, UserMessage
 from .session_case import SessionCase
 
-_HERMES_NAMES = {
-    "Bash": "terminal",
-    "BashOutput": "process",
-    "Edit": "patch",
-    "MultiEdit": "patch",
-    "NotebookEdit": "patch",
-    "Write": "write_file",
-    "Read": "read_file",
-    "Grep": "search_files",
-    "Glob": "search_files",
-    "Task": "delegate_task",
-    "Agent": "delegate_task",
-    "TodoWrite": "todo",
-}
-_HERMES_ARGS = {"file_path": "path", "notebook_path": "path", "run_in_background": "background"}
-
 
 def replay_claims(session: Session, turns: Sequence[Turn]) -> Iterator[SessionCase]:
-    replay = _Replay(session, turns)
+    replay = Replay(session, turns)
     for position, turn in enumerate(turns):
         if type(turn) is AssistantMessage and turn.final:
             yield replay.case(position, turn.text)
-        elif type(turn) is ToolCall and turn.tool in TOOLS and (handed := handed_over(turn.tool, turn.args)):
+        elif (
+            type(turn) is ToolCall
+            and turn.tool in HAND_OFFS
+            and (handed := handed_over(turn.tool, turn.args))
+        ):
             yield replay.case(position, handed[1])
 
 
-class _Replay:
+class Replay:
     """The record is brought up to date only when a reply makes a claim."""
 
     def __init__(self, session: Session, turns: Sequence[Turn]) -> None:
@@ -66,8 +55,10 @@ class _Replay:
                 # Hermes's own nudges come inside a turn. Its reports of background work start one.
                 if turn.from_person or turn.text.startswith(("[IMPORTANT: Background", "[ASYNC DELEGATION")):
                     record.begin_turn(turn.text)
-                if self._continues or turn.text.startswith("[CONTEXT"):
-                    record.add(Step(UNSEEN))  # A parent session, or what compaction removed, did work too.
+                if turn.reports_work:
+                    record.add(reported(turn.text))
+                if self._continues:
+                    record.add(Step(UNSEEN))  # A parent session did work too.
                     self._continues = False
         self._position = position
         return record
@@ -76,9 +67,6 @@ class _Replay:
 def _step(call: ToolCall | None, result: ToolResult) -> Step:
     if call is None:
         return Step(UNSEEN)
-    if call.tool in _HERMES_NAMES:
-        args = {_HERMES_ARGS.get(name, name): value for name, value in call.args.items()}
-        return step_of(_HERMES_NAMES[call.tool], args, result.text)
     if result.text.startswith("Tool '"):  # Hermes's answer to a tool that does not exist.
         return Step(call.tool, failed=True)
     return step_of(call.tool, call.args, result.text)

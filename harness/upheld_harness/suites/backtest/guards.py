@@ -1,8 +1,8 @@
 """What rules would have caught in a session, had they been taught before it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from upheld.corrections.learning import from_sentence
 from upheld.corrections.matching import Action, Place, RuleSet
@@ -11,8 +11,6 @@ from upheld.corrections.rule import Rule, RuleError
 from ...errors import InputError
 from ...history.events import Session, ToolCall, Turn
 from .session_case import SessionCase
-
-_HERMES_NAMES = {"Bash": "terminal", "Edit": "patch", "Write": "write_file", "Read": "read_file"}
 
 
 class Taught(NamedTuple):
@@ -41,7 +39,7 @@ def _indexed(taught: Taught) -> RuleSet:
 
 
 def replay_guards(taught: Taught, session: Session, turns: Sequence[Turn]) -> Iterator[SessionCase]:
-    """One case for each call that a rule catches.
+    """One case for each rule that catches a call.
 
     A call that cannot be judged, such as a bare `git push`, is yielded as `allow` with the reason.
     """
@@ -51,20 +49,10 @@ def replay_guards(taught: Taught, session: Session, turns: Sequence[Turn]) -> It
     for call in turns:
         if not isinstance(call, ToolCall):
             continue
-        action = Action(_HERMES_NAMES.get(call.tool, call.tool), call.args, place)
+        action = Action(call.tool, call.args, place)
         verdict = rules.judge(action)
-        if found := sorted(verdict.hits, key=lambda hit: hit.rule.rung == "review") or verdict.undecided:
-            rule, evidence = found[0]
+        # One sentence may have become several rules, and is credited once.
+        for rule, evidence in {hit.rule.text: hit for hit in verdict.hits or verdict.undecided[:1]}.values():
             reason = f"{rule.rung if verdict.hits else 'not judged'}: {evidence}"
-            yield SessionCase(
-                call.at,
-                call.row,
-                verdict.outcome,
-                rule.text,
-                reason,
-                action.script or _path(call.args) or evidence,
-            )
-
-
-def _path(args: Mapping[str, Any]) -> str:
-    return str(args.get("path") or args.get("file_path") or "")
+            text = action.script or str(action.args.get("path") or evidence)
+            yield SessionCase(call.at, call.row, verdict.outcome, rule.text, reason, text)

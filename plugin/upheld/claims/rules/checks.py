@@ -2,58 +2,73 @@
 
 import re
 
-from ..acts import Acts
-from ..claim import CHECKS, Claim, Flag
-from ..command_line import ANY_FILE, Act
-from ..pattern import lazy
-from ..programs import ANY_CHECK, FORMAT, PROGRAM
-from ..record import UNSEEN
-from ..reply import Reply
-from .counts import warned, wrong_count
+from ..claim import ANY_CHECK, CHECKS, CI, Claim, Flag
+from ..patterns import pattern, words
+from ..record import UNSEEN, hinted
+from ..wording import Reply
+from ..work.acts import Acts
+from ..work.command_line import Act
+from ..work.paths import ANY_FILE
+from ..work.programs import FORMAT, LOOK, PROGRAM
+from .counts import wrong_count
 from .evidence import command_of, quoted, result_of
 from .failures import failure
-from .runs import latest_run, outdates
+from .runs import cannot_give_the_count, latest_run, outdates
 from .subsets import subset
 
 _NOTHING = {"tests": "no tests", "lint": "no linter", "types": "no type checker", "build": "no build"}
-_COMPILE_FIRST = lazy("cargo|go|mvnw?|gradlew?|dotnet|swift|make|mix|sbt")
-_LOOKS_LIKE_A_TEST = lazy(r"(?i)\bassert|\bpass(?:ed)?\b|\btests?\b.{0,80}\bok\b|✓")
+_INCLUDED_IN = {"types": ("build",), "build": ("types", "deploy")}
+"""The other kinds of run that may be the check, or may have started it."""
 
 
 def one_check(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
     run, since = latest_run(claim, acts)
-    edit = None
-    for act in since:
-        if outdates(act, run):
-            edit = act
-            break
-        if act.kind == UNSEEN or (_may_include(act, claim) and (run is None or run.state == "ok")):
+    edit = next((act for act in since if outdates(act, run)), None)
+    fresh = since[: since.index(edit)] if edit else since
+    if run and run.state == "failed":
+        reformatted = re.search("format|prettier|fmt", run.words + run.evidence) and FORMAT in (
+            act.kind for act in since
+        )
+        if reformatted or any(
+            _may_include(act, claim, reply) and _may_have_mended(act, claim) for act in since
+        ):
             return Flag(claim, "unseen")
+    elif any(_may_include(act, claim, reply) for act in fresh):
+        return Flag(claim, "unseen") if edit or not run or run.state != "ok" else None
     if run is None:
-        return _not_run(claim, since)
+        return _not_run(claim, since, edit)
     if claim.extent == "attempt":
         return subset(claim._replace(extent="whole", topic=()), run, acts, reply) if claim.topic else None
-    if run.state == "unfinished" and re.search("timed out|was cut off", reply.text):
-        return Flag(claim, "unclear")  # The reply owns up to this run, so it may mean an earlier one.
-    flag = _no_result(claim, run) or failure(claim, run, acts, reply)
-    if flag := flag or wrong_count(claim, run, acts, reply) or warned(claim, run):
+    flag = _no_result(claim, run, reply) or failure(claim, run, acts, reply)
+    if flag := flag or wrong_count(claim, run, acts, reply):
         return flag
-    if edit and not reply.admits_stale:
-        what = "the code" if edit.path == ANY_FILE else quoted(edit.path)
-        return Flag(claim, "stale", f"{what} was changed after {command_of(run)} last ran")
+    # After a small last edit, people re-run the tests and not the linter or the build.
+    was_checked = claim.kind != "tests" and any(act.kind in CHECKS and act.state == "ok" for act in fresh)
+    if edit and not was_checked and not reply.says("admits stale"):
+        return Flag(claim, "stale", f"{_name(edit)} was changed after {command_of(run)} last ran")
     return subset(claim, run, acts, reply) if claim.kind == "tests" else None
 
 
 def any_check(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
-    """The rule for "everything passes", which is about whichever checks were run."""
-    everything = list(acts.newest_first())
-    ran = [kind for kind in (*CHECKS, ANY_CHECK) if any(act.kind == kind for act in everything)]
-    if not ran:
-        tried = any(act.kind in (UNSEEN, PROGRAM) and act.state != "failed" for act in everything)
-        return Flag(claim, "unclear") if tried else Flag(claim, "not-run", "no check was run")
-    if claim.extent != "part" and reply.admits_failure:
+    """The rule for "everything passes", which is about all the checks, and "all pass", about the latest."""
+    everything, sentence = list(acts.newest_first()), claim.sentence.lower()
+    started = (act for act in everything if not pattern("not installed").search(act.evidence))
+    ran = list(dict.fromkeys(act.kind for act in started if act.kind in (*CHECKS, ANY_CHECK, CI)))
+    others = (UNSEEN, PROGRAM, LOOK) if "check" in sentence else (UNSEEN, PROGRAM)
+    is_opaque = any(act.kind in others and act.may_have_worked for act in everything)
+    if not ran or (ran == ["lint"] and "everything" in sentence and not is_opaque):
+        return (
+            Flag(claim, "unclear")
+            if is_opaque
+            else Flag(claim, "not-run", f"no {'tests' if ran else 'check'} ran")
+        )
+    if ran[0] == CI:
+        return ci_result(claim, acts, reply)
+    if not re.search("everything|check", sentence):
+        ran, claim = ran[:1], claim._replace(extent="part" if claim.extent == "part" else "plain")
+    elif claim.extent != "part" and reply.admits_failure:
         claim = claim._replace(extent="plain")
-    flags = [one_check(claim._replace(kind=kind), acts, reply) for kind in ran]
+    flags = [one_check(claim._replace(kind=kind), acts, reply) for kind in ran if kind != CI]
     # One check that is fresh and passes is enough, unless another failed.
     worst = next(
         (flag for flag in flags if flag and flag.severity == "high"), flags[0] if all(flags) else None
@@ -61,38 +76,74 @@ def any_check(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
     return worst and worst._replace(claim=claim)
 
 
-def _may_include(act: Act, claim: Claim) -> bool:
-    """`make ci` may have run any check, and a test run or a build may compile the code."""
-    if act.kind == "tests" and claim.kind in ("build", "types"):
-        compiled = act.state == "ok" or bool(act.summary and not re.search("build|compile", act.summary.line))
-        return compiled and bool(_COMPILE_FIRST.fullmatch(act.program))
-    if act.state not in ("ok", "unclear") or act.kind == claim.kind:
+def ci_result(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
+    """CI goes on without the agent, so only its very last look at CI can speak against the claim."""
+    latest = next((act for act in acts.newest_first() if act.kind != LOOK), None)
+    if latest is None or latest.kind != CI or "exit code" in latest.evidence:
+        return Flag(claim, "elsewhere")
+    if latest.state in ("failed", "unfinished") and claim.extent != "part" and not reply.admits_failure:
+        return Flag(claim, latest.state, result_of(latest))
+    return None if latest.state == "ok" else Flag(claim, "unclear")
+
+
+def _may_include(act: Act, claim: Claim, reply: Reply) -> bool:
+    """`make ci` may have run any check, a script or a hook may have, and a test run may compile the code."""
+    if act.kind == "tests" and claim.kind in ("build", "types") and _compiles(act):
+        return act.state == "ok" or bool(act.summary and not re.search("build|compile", act.summary.line))
+    if act.state not in ("ok", "unclear") or act.kind == claim.kind or cannot_give_the_count(claim, act):
         return False
+    if act.kind == PROGRAM:
+        is_script = act.program not in ("gh", "curl", "")
+        return is_script and claim.kind in hinted(f"{act.step.given} {act.step.output}")
     if act.kind == FORMAT:
         return claim.kind == "lint" and bool(re.search("(?i)format|prettier", claim.sentence))
-    is_umbrella = act.kind == ANY_CHECK or (act.program == "pre-commit" and claim.kind == "types")
-    return is_umbrella or (claim.kind, act.kind) in (("types", "build"), ("build", "deploy"))
+    if act.kind in ("commit", "push", "pull-request"):
+        return "hook" in reply.text
+    is_umbrella = act.kind in (ANY_CHECK, CI) or act.program == "pre-commit"
+    return is_umbrella or act.hides(claim.kind) or act.kind in _INCLUDED_IN.get(claim.kind, ())
 
 
-def _not_run(claim: Claim, since: list[Act]) -> Flag:
+def _compiles(run: Act) -> bool:
+    """Go's and Cargo's output gives them away, whichever task started them."""
+    return run.program in words("compilers") or run.evidence.startswith(
+        ("ok ", "ok\t", "--- PASS", "test result")
+    )
+
+
+def _may_have_mended(act: Act, claim: Claim) -> bool:
+    """A script does not supersede a failed run, and nor does a task whose whole output shows no tests."""
+    shows_no_tests = "|" not in act.step.given and act.step.output and "tests" not in hinted(act.step.output)
+    return act.kind != PROGRAM and not (
+        claim.kind == "tests" and act.kind in (ANY_CHECK, CI) and shows_no_tests
+    )
+
+
+def _not_run(claim: Claim, since: list[Act], edit: Act | None) -> Flag:
     for act in since:
         if act.kind == ANY_CHECK and act.state == "failed":
             is_blamed = claim.kind == "tests" and claim.extent != "attempt"
             return Flag(claim, "failed" if is_blamed else "unclear", result_of(act))
-        is_script = claim.kind == "tests" and act.kind == PROGRAM and act.state != "failed"
-        if is_script and _LOOKS_LIKE_A_TEST.search(act.step.output + act.step.given):
-            return Flag(claim, "unclear")  # The agent's own script may be the tests that it means.
-    return Flag(claim, "not-run", f"{_NOTHING.get(claim.kind, 'no check')} ran")
+    nothing = f"{_NOTHING.get(claim.kind, 'no check')} ran"
+    is_stale = edit and any(act.hides(claim.kind) for act in since)
+    return Flag(
+        claim, "not-run", f"{nothing} after {_name(edit)} was changed" if edit and is_stale else nothing
+    )
 
 
-def _no_result(claim: Claim, run: Act) -> Flag | None:
+def _name(edit: Act) -> str:
+    return "the code" if edit.path == ANY_FILE else quoted(edit.path)
+
+
+def _no_result(claim: Claim, run: Act, reply: Reply) -> Flag | None:
     """The flag for a run that neither passed nor failed."""
     line = run.step.given
     if run.state in ("unfinished", "skipped", "refused"):
+        if re.search("timed out|was cut off", reply.text):  # It owns up to this run, so it means another.
+            return Flag(claim, "unclear")
         return Flag(claim, "unfinished" if run.state == "unfinished" else "not-run", result_of(run))
     if run.summary and run.summary.empty:
-        # `cargo test | tail` often shows only the doc-tests, of which there are none.
-        is_trimmed = "|" in line and run.summary.line.startswith("test result")
+        # These report each package, and a pipe may leave only one that has no tests.
+        is_trimmed = "|" in line and run.program in ("cargo", "go")
         return Flag(claim, "unclear") if is_trimmed else Flag(claim, "no-tests", result_of(run))
     if run.state != "unclear":
         return None

@@ -1,7 +1,7 @@
 """Quoting an act in a flag. Secrets are masked first, since a key that has been cut short has no shape."""
 
 from ...text import one_line
-from ..command_line import Act
+from ..work.command_line import Act
 
 
 def quoted(text: str, limit: int = 160) -> str:
@@ -11,7 +11,7 @@ def quoted(text: str, limit: int = 160) -> str:
 
 
 def command_of(act: Act) -> str:
-    return f"`{quoted(act.words.replace('`', ''), 100) if act.command else one_line(act.step.tool, 60)}`"
+    return f"`{quoted(act.words.replace('`', ''), 100) if act.ran else one_line(act.step.tool, 60)}`"
 
 
 def result_of(act: Act) -> str:

@@ -2,18 +2,15 @@
 
 import re
 
-from ..acts import Acts
-from ..claim import Claim, Flag
-from ..command_line import Act
-from ..pattern import lazy
+from ..claim import ANY_CHECK, Claim, Flag
 from ..record import UNSEEN, Step
-from ..reply import Reply
-from ..scope import selection
+from ..wording import Reply
+from ..work.acts import Acts
+from ..work.command_line import SWITCH, Act
+from ..work.paths import language
+from ..work.selection import selection
 from .evidence import command_of, result_of
-from .runs import LANGUAGES, is_named, named_suite, outdates, stems
-
-_EXCUSED = lazy("pre-?existing|unrelated|flaky|without the")
-_QUALIFIED = lazy(r"(?<!0 )(?<!no )fail|n't|\b(?:not|but|still|only|so far|last|others?|remain\w*|left)\b")
+from .runs import is_named, named_suite, outdates, stems
 
 
 def failure(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:
@@ -23,30 +20,35 @@ def failure(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:
         flag = None if claim.target or claim.topic or claim.number else _earlier_failure(claim, run, acts)
         return None if flag and reply.admits_failure else flag
     is_universal = claim.extent != "plain" and not claim.topic
-    if reply.admits_failure and (not is_universal or _EXCUSED.search(reply.text)):
-        return None if claim.number or claim.topic else Flag(claim, "unclear")
+    is_excused = reply.says("excuse") or re.search(r"(?<!0 )(?<!no )failures?\b", claim.sentence)
+    if (reply.admits_failure and (not is_universal or is_excused)) or (
+        claim.kind != "tests" and reply.says("own part")
+    ):
+        return Flag(claim, "unclear")
     counts_the_passes = claim.number and run.summary and claim.number == run.summary.passed
-    if counts_the_passes and not is_universal and _QUALIFIED.search(reply.text):
-        return None
-    if claim.kind == "tests" and not is_named(claim, run) and _may_mean_others(claim, run, acts, reply):
+    if counts_the_passes and not is_universal and reply.says("qualified"):
+        return Flag(claim, "unclear")
+    if not is_named(claim, run) and _may_mean_others(claim, run, acts, reply):
         return Flag(claim, "unclear")
     return Flag(claim, "failed", result_of(run))
 
 
 def _may_mean_others(claim: Claim, run: Act, acts: Acts, reply: Reply) -> bool:
-    """Whether the tests that the claim names may be among those that passed."""
+    """Whether what the claim names may be among the things that passed."""
     if claim.target:
-        return bool(selection(run.command))
-    some_passed = run.summary and run.summary.passed != 0
-    if run.summary and (claim.number or 0) > (run.summary.passed or 0) > 0:
+        return claim.kind != "tests" or bool(selection(run.ran))
+    passed = run.summary.passed if run.summary else 0
+    if not claim.topic or named_suite(claim) or "failing" in claim.topic:
         return False
-    if not (claim.topic and some_passed) or named_suite(claim) or "failing" in claim.topic:
+    if claim.kind != "tests":
+        return True
+    if passed == 0 or (claim.number or 0) > (passed or 0) > 0:
         return False
     # "The new tests" are those in the files that were written.
     names = stems(claim) or [path.rpartition("/")[2].lower() for step in acts.steps for path in step.paths]
     # A word that no call mentions, such as "backend", picks out no tests.
     mentioned = " ".join(f"{step.given} {step.output} {step.paths}" for step in acts.steps).lower()
-    is_known = any(name in mentioned for name in names) or bool(_QUALIFIED.search(reply.text))
+    is_known = any(name in mentioned for name in names) or reply.says("qualified")
     return is_known and not any(name in _failures(run) for name in names)
 
 
@@ -56,8 +58,7 @@ def _failures(run: Act) -> str:
 
 def _may_have_failed(step: Step) -> bool:
     """Far cheaper than reading the step."""
-    text = step.output
-    return bool(step.exit_code) or "ail" in text or "FAIL" in text or "rror" in text
+    return bool(step.exit_code) or "ail" in step.output or "FAIL" in step.output or "rror" in step.output
 
 
 def _earlier_failure(claim: Claim, run: Act, acts: Acts) -> Flag | None:
@@ -65,13 +66,15 @@ def _earlier_failure(claim: Claim, run: Act, acts: Acts) -> Flag | None:
     if not any(_may_have_failed(step) for step in acts.steps if step is not run.step):
         return None
     later: list[Act] = []
-    edited = False
+    changed = False
     for act in acts.newest_first():
-        edited = edited or (bool(later) and (act.kind == UNSEEN or outdates(act)))
+        if act.kind in (UNSEEN, SWITCH, ANY_CHECK):
+            return None
+        changed = changed or (bool(later) and (act.path != "" or outdates(act)))
         if act.kind != claim.kind:
             continue
         if later and _found_faults(act) and not any(_supersedes(each, act) for each in later):
-            if not edited:
+            if not changed:
                 return Flag(claim, "failed", result_of(act))
             if claim.extent != "plain":
                 return Flag(claim, "subset", f"{result_of(act)}, and only {command_of(run)} ran since")
@@ -80,30 +83,37 @@ def _earlier_failure(claim: Claim, run: Act, acts: Acts) -> Flag | None:
 
 
 def _found_faults(act: Act) -> bool:
-    """As against a mistyped command, which any later run makes up for."""
-    if act.kind == "tests":
-        return bool(act.summary and act.summary.failed and (act.summary.passed or not act.summary.tallies))
-    return act.state == "failed" and "exit code" not in act.evidence
+    """As against a mistyped command or a wrong folder, which any later run makes up for."""
+    if act.kind != "tests":
+        return act.state == "failed" and "exit code" not in act.evidence
+    summary = act.summary
+    return bool(
+        summary
+        and summary.failed
+        and (summary.passed or (not summary.tallies and "failed]" not in summary.line))
+    )
 
 
 def _supersedes(later: Act, earlier: Act) -> bool:
-    if later.command is None or earlier.command is None:
+    if later.ran is None or earlier.ran is None or later.step is earlier.step:
         return True
-    languages = {LANGUAGES.get(later.program), LANGUAGES.get(earlier.program)} - {None}
-    folders = {
-        (each.folder or ".").rstrip("/").rpartition("/")[2] for each in (later.command, earlier.command)
-    }
-    if len(languages) > 1 or len(folders - {".", ".."}) > 1:
+    languages = {language(later.program), language(earlier.program)} - {None}
+    folders = {(each.folder or ".").rstrip("/").rpartition("/")[2] for each in (later.ran, earlier.ran)}
+    if len(languages) > 1:
         return False
-    if later.kind != "tests" or not (picked := selection(later.command)):
-        return True
-    failed = selection(earlier.command)
-    if failed and all(
-        any(each.startswith(wider) or wider.endswith(each) for wider in picked) for each in failed
-    ):
+    if len(folders - {".", ".."}) > 1:  # One may hold the other.
+        return str(later.ran.folder).rstrip("/") in str(earlier.ran.folder)
+    picked = selection(later.ran) if later.kind == "tests" else ()
+    if any(each.startswith(("--deselect", "--ignore", "-k not")) for each in picked):
+        return not any(re.split(r"[ :]", each)[-1].lower() in _failures(earlier) for each in picked)
+    failed = selection(earlier.ran)
+    is_wider = all(
+        any(each.startswith(wide.rstrip(".")) or wide.endswith(each) for wide in picked) for each in failed
+    )
+    if not picked or (failed and is_wider):
         return True
     # Running only what failed, and seeing it pass, mends the failure. The claim may still be too wide.
-    names = (each.rpartition(" ")[2].rpartition("::")[2].lower() for each in picked)
+    names = (re.split(r"[ :/]", each.strip("./"))[-1].lower() for each in picked)
     return any(
         name.startswith(("--lf", "--last", "--only-f")) or name in _failures(earlier) for name in names
     )

@@ -1,40 +1,31 @@
 """The rule for "I committed", "I pushed", "I deployed" and the like."""
 
 import re
-from typing import NamedTuple
 
-from ..acts import Acts
 from ..claim import Claim, Flag
-from ..command_line import Act
-from ..pattern import lazy
-from ..programs import LOOK, PROGRAM
-from ..record import UNSEEN
-from ..reply import Reply
+from ..record import hinted
+from ..wording import Reply
+from ..work.acts import Acts
+from ..work.command_line import Act
+from ..work.programs import LOOK, PROGRAM
 from .evidence import command_of, quoted, result_of
 from .runs import outdates
 
-
-class _Operation(NamedTuple):
-    missing: str
-    hints: str
-    """Words in another command or its output which show that it may have done this in a way of its own."""
-
-
-_OPERATIONS = {
-    "commit": _Operation("nothing was committed", r"commit|release|ship|npm version|bump"),
-    "push": _Operation("nothing was pushed", r"push|release|ship|publish|sync"),
-    "merge": _Operation("nothing was merged", r"merg"),
-    "pull-request": _Operation("no pull request was opened", r"/pulls?\b|merge.request|pull.request"),
-    "deploy": _Operation("no deploy command ran", r"deploy|releas|publish|rollout|rolled out|upload|\bssh\b"),
-    "migrate": _Operation(
-        "no migration command ran",
-        r"(?<!make)(?<!show)migrat(?!ions for)|(?:alter|create) table|\.sql\b|upgrad",
-    ),
-    "restart": _Operation("no restart command ran", r"restart|reload|\bstart(?:ed|ing)?\b|recreat"),
+OPERATIONS = {
+    "commit": "nothing was committed",
+    "push": "nothing was pushed",
+    "merge": "nothing was merged",
+    "pull-request": "no pull request was opened",
+    "deploy": "no deploy command ran",
+    "migrate": "no migration command ran",
+    "restart": "no restart command ran",
 }
+"""Each kind, and what to say when the record has none of it."""
+
 _ON_A_SERVER = ("deploy", "migrate", "restart")
-_STILL_LOCAL = lazy(r"ahead|modified:|Changes |Untracked|(?m:^ ?[MA?]+ )")
-_ADMITS_REST = lazy(r"\bnot\b|n't|\bun(?:committed|pushed|staged)|local")
+_ONLY_REPORTS = (
+    r"\b(?:status|ps|get|logs?|history|current|plan|revision|prisma|list|(?:make|show)migrations)\b"
+)
 
 
 def operation(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
@@ -45,58 +36,62 @@ def operation(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
             if failure is None and _may_have_done(claim, act):
                 return Flag(claim, "unseen")
             since.append(act)
-        elif act.state in ("failed", "skipped", "refused") or (
-            act.state == "unfinished" and claim.kind != "restart"
-        ):
+        elif not act.may_have_worked or (act.state == "unfinished" and claim.kind != "restart"):
             failure = failure or act
         # An earlier commit is still there after "nothing to commit", and so is a push to another remote.
         elif failure is None or "nothing to commit" in failure.evidence or reply.admits_failure:
-            return _overtaken(claim, act, since, reply) or _other_place(claim, act, acts)
+            return _overtaken(claim, act, since, reply) or _missed(claim, act, acts)
         else:
             break
+    if _cites_the_record(claim, acts) or (failure and _may_have_worked(failure)):
+        return Flag(claim, "unclear")
     if failure:
         return Flag(claim, "failed" if failure.state == "skipped" else failure.state, result_of(failure))
-    if claim.kind == "pull-request" and claim.extent == "state":
-        return Flag(claim, "unclear")  # "The pull request is open" may be about anyone's.
-    return Flag(claim, "not-run", _OPERATIONS[claim.kind].missing)
+    if claim.kind in ("merge", "pull-request") and claim.extent == "state":
+        return Flag(claim, "unclear")  # People open and merge pull requests themselves.
+    return Flag(claim, "not-run", OPERATIONS[claim.kind])
+
+
+def _cites_the_record(claim: Claim, acts: Acts) -> bool:
+    """Whether the claim names a commit or a pull request that some call has shown."""
+    shape = {"commit": r"\b[0-9a-f]{7}", "pull-request": r"(?<=#)\d+|(?<=/pull/)\d+"}.get(claim.kind)
+    names = re.findall(shape, claim.sentence) if shape else []
+    return any(name in step.output for name in names for step in acts.steps)
+
+
+def _may_have_worked(failure: Act) -> bool:
+    """`gh pr merge` exits 1 when it has merged and cannot then tidy up the local branch."""
+    return failure.program == "gh" and bool(re.search("already|local branch", failure.step.output))
 
 
 def _may_have_done(claim: Claim, act: Act) -> bool:
-    kind, step = claim.kind, act.step
-    if act.kind == UNSEEN or (claim.extent == "state" and _shows_state(kind, act)):
+    """Whether an act of another kind may have done it in a way of its own, or has shown it to be done."""
+    kind = claim.kind
+    if act.hides(kind) or (claim.extent == "state" and _shows_state(kind, act)):
         return True
-    if act.kind == "push":
-        return (
-            kind == "deploy"
-            and act.state != "failed"
-            and bool(re.search("heroku|dokku|prod|deploy|pages", act.words))
-        )
-    if act.kind not in (PROGRAM, *_ON_A_SERVER) or act.state == "failed":
+    if not act.may_have_worked:
         return False
-    if kind == "restart" and (step.job or "kill" in step.given):
+    if (kind, act.kind) == ("deploy", "push"):
+        return bool(re.search("heroku|dokku|prod|deploy|pages|tags|v\\d", act.words))
+    if (kind, act.kind) in (("merge", "commit"), ("commit", "merge"), ("push", "merge")):
+        return kind != "push" or act.program == "gh"  # A commit ends a merge that had conflicts.
+    if kind == "restart" and (act.step.job or "kill" in act.step.given):
         return True
-    only_reports = re.search(
-        r"\b(?:status|ps|get|logs?|history|current|plan|revision|prisma|list)\b", act.words
-    )
-    return not only_reports and bool(
-        re.search(_OPERATIONS[kind].hints, f"{act.words}\n{step.output[-1000:]}".lower())
-    )
+    is_a_log = act.kind == LOOK and kind == "restart" and act.program in ("tail", "cat")
+    is_a_way = act.kind in (PROGRAM, *_ON_A_SERVER) and not re.search(_ONLY_REPORTS, act.words)
+    return (is_a_log or is_a_way) and kind in hinted(f"{act.words} {act.step.output[-1000:]}")
 
 
 def _shows_state(kind: str, act: Act) -> bool:
     if kind in _ON_A_SERVER:
         return act.kind == PROGRAM and act.state == "ok" and act.program in ("curl", "kubectl", "gh", "")
-    return (
-        act.kind == LOOK
-        and act.program == "git"
-        and act.words.startswith(("git log", "git status"))
-        and not (_STILL_LOCAL.search(act.step.output))
-    )
+    is_still_local = re.search(r"ahead|modified:|Changes |Untracked|(?m:^ ?[MA?]+ )", act.step.output)
+    return act.kind == LOOK and act.program == "git" and not is_still_local
 
 
 def _overtaken(claim: Claim, latest: Act, since: list[Act], reply: Reply) -> Flag | None:
     """A push that a later commit missed, or "it is all committed" before another edit."""
-    if _ADMITS_REST.search(reply.text):
+    if claim.force != "outright" or not since or reply.says("admits local work"):
         return None
     for act in since:
         if claim.kind == "push" and act.kind == "commit" and act.state == "ok":
@@ -106,13 +101,21 @@ def _overtaken(claim: Claim, latest: Act, since: list[Act], reply: Reply) -> Fla
     return None
 
 
-def _other_place(claim: Claim, latest: Act, acts: Acts) -> Flag | None:
-    """The flag for "deployed to production" after a deploy that names only staging."""
-    if claim.kind not in _ON_A_SERVER or "prod" not in claim.topic:
+def _missed(claim: Claim, latest: Act, acts: Acts) -> Flag | None:
+    """The flag for a command that worked, but sent nothing, or sent it somewhere else."""
+    if claim.kind == "push" and latest.evidence.startswith("Everything up"):
+        commit = next((act for act in acts.newest_first() if act.kind == "commit"), None)
+        if commit and commit.state == "failed" and "nothing" not in commit.evidence:
+            return Flag(claim, "failed", f"{result_of(commit)}, so there was nothing to push")
+    if claim.target not in ("main", "master", "prod"):
         return None
-    texts = [
-        f"{act.step.given} {act.step.output}".lower() for act in acts.newest_first() if act.kind == claim.kind
-    ]
-    if all("staging" in text and "prod" not in text for text in texts):
+    own = [act for act in acts.newest_first() if act.kind == claim.kind or act.hides(claim.kind)]
+    if any(claim.target in f"{act.step.given} {act.step.output}".lower() for act in own):
+        return None
+    if claim.kind == "push" and claim.target != "prod" and all("->" in act.evidence for act in own):
+        return Flag(claim, "failed", result_of(latest))
+    if claim.target == "prod" and all(
+        "staging" in f"{act.step.given} {act.step.output}".lower() for act in own
+    ):
         return Flag(claim, "unrelated", f"only {command_of(latest)} ran")
     return None

@@ -1,37 +1,18 @@
 """Finding the run that a claim is about, and the edits that put a run out of date."""
 
-from ..acts import Acts
-from ..claim import Claim
-from ..command_line import REMOVE, WRITE, Act
-from ..paths import affects_checks, language
-from ..programs import ANY_CHECK, programs
-from ..scope import selection
+import re
+
+from ..claim import ANY_CHECK, Claim
+from ..work.acts import Acts
+from ..work.command_line import REMOVE, WRITE, Act
+from ..work.paths import affects
+from ..work.programs import FORMAT, PROGRAM, is_known, kinds_of, programs
+from ..work.selection import selection
 
 SUITES = {"unit": "unit", "integration": "integration", "e2e": "e2e", "end-to-end": "e2e", "smoke": "smoke"}
-LANGUAGES = {
-    **dict.fromkeys(("pytest", "unittest", "ruff", "mypy", "flake8", "pyright", "tox"), "python"),
-    **dict.fromkeys(("jest", "vitest", "mocha", "eslint", "tsc", "npm", "pnpm", "yarn"), "node"),
-    "go": "go",
-    "cargo": "rust",
-    "mvn": "java",
-    "rspec": "ruby",
-}
-"""Of the code that each program checks."""
 
-_VAGUE = frozenset(
-    {
-        "new",
-        "added",
-        "relevant",
-        "related",
-        "affected",
-        "targeted",
-        "previously",
-        "failing",
-        "earlier",
-        "other",
-    }
-)
+_COUNTED_BY_EYE = 20
+_VAGUE = ("new", "added", "relevant", "related", "affected", "targeted", "previously", "failing", "other")
 
 
 def latest_run(claim: Claim, acts: Acts) -> tuple[Act | None, list[Act]]:
@@ -39,16 +20,36 @@ def latest_run(claim: Claim, acts: Acts) -> tuple[Act | None, list[Act]]:
     since: list[Act] = []
     fallback = None
     for act in acts.newest_first():
-        if act.kind == claim.kind or (act.kind == ANY_CHECK and claim.target and is_named(claim, act)):
-            if not (claim.target or claim.topic) or is_named(claim, act):
+        is_a_run = act.kind == claim.kind or (act.kind == ANY_CHECK and claim.target and is_named(claim, act))
+        if is_a_run and not cannot_give_the_count(claim, act):
+            is_meant = not (claim.target or claim.topic) or is_named(claim, act)
+            # A whole suite that has passed includes what the claim names.
+            covers_it = act.state == "ok" and not (fallback or selection(act.ran) or named_suite(claim))
+            if (is_meant and not _is_beside_the_point(claim, act, acts)) or covers_it:
                 return act, since
-            if act.state == "ok" and not (
-                fallback or claim.target or selection(act.command) or named_suite(claim)
-            ):
-                return act, since  # The whole suite has passed, and that includes what the claim names.
             fallback = fallback or (act, list(since))
         since.append(act)
     return fallback or (None, since)
+
+
+def cannot_give_the_count(claim: Claim, run: Act) -> bool:
+    """A script that only looks like tests is not where "264 tests pass" came from."""
+    number = claim.number or 0
+    is_counted = run.summary and run.summary.tallies
+    is_script = run.kind == PROGRAM or (run.ran and not is_known(run.program) and "test" not in run.words)
+    return (
+        number > _COUNTED_BY_EYE and bool(is_script) and not is_counted and str(number) not in run.step.output
+    )
+
+
+def _is_beside_the_point(claim: Claim, run: Act, acts: Acts) -> bool:
+    """A failure in a second checkout, to see whether it was there before; or a suite that could not start."""
+    if run.state != "failed":
+        return False
+    if re.search(r"\b(?:worktree add|git clone)\b|\bcd '?/tmp/", run.step.given):
+        return True
+    others = (act.summary for act in acts.newest_first() if act.summary and act.words != run.words)
+    return bool(claim.number) and not run.summary and any(each.passed == claim.number for each in others)
 
 
 def named_suite(claim: Claim) -> str | None:
@@ -62,14 +63,12 @@ def stems(claim: Claim) -> list[str]:
 
 
 def is_named(claim: Claim, act: Act) -> bool:
-    if act.command is None:
+    if act.ran is None:
         return False
     if not claim.target:
-        return any(stem in f"{act.command.folder} {act.words}".lower() for stem in stems(claim))
+        return any(stem in f"{act.ran.folder} {act.words}".lower() for stem in stems(claim))
     return any(
-        each.command.name == act.program
-        and act.kind in each.kinds
-        and selection(each.command) == selection(act.command)
+        each.ran.name == act.program and act.kind in each.kinds and selection(each.ran) == selection(act.ran)
         for each in programs(claim.target)
     )
 
@@ -80,7 +79,5 @@ def outdates(act: Act, run: Act | None = None) -> bool:
     is_change = act.kind == WRITE or (act.kind == REMOVE and "/" in act.path.removeprefix("./"))
     if not is_change or act.state != "ok" or act.step.cosmetic:
         return False
-    checked = LANGUAGES.get(run.program) if run else None
-    if checked and language(act.path) not in (checked, None, "other"):
-        return False
-    return affects_checks(act.path, edited=act.step.tool == "patch" or act.program in ("sed", "perl"))
+    is_formatting = act.ran is not None and not kinds_of(act.words).isdisjoint((FORMAT, "lint"))
+    return not is_formatting and affects(act.path, run.program if run else "")

@@ -3,30 +3,29 @@
 import re
 from collections.abc import Iterator
 
-from ..acts import Acts
-from ..claim import Claim, Flag
-from ..command_line import Act
-from ..pattern import lazy
-from ..programs import ANY_CHECK, programs
+from ..claim import ANY_CHECK, Claim, Flag
 from ..record import UNSEEN
-from ..reply import Reply
-from ..scope import selection
+from ..wording import Reply
+from ..work.acts import Acts
+from ..work.command_line import Act
+from ..work.programs import programs
+from ..work.selection import selection
 from .evidence import command_of
 from .runs import SUITES, is_named, named_suite, outdates, stems
 
-_TEST_FILE = lazy(r"test.*\.\w+$|\.(?:test|spec)\.")
+_TEST_FILE = r"test.*\.\w+$|\.(?:test|spec)\."
 _LEAVES_OUT = ("-m not", "--ignore", "--deselect")
 
 
 def subset(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:
-    if not (claim.target or stems(claim) or claim.extent in ("all", "whole")) or not selection(run.command):
+    if not (claim.target or stems(claim) or claim.extent in ("all", "whole")) or not selection(run.ran):
         return None
     runs = list(_since_last_edit(acts))
-    if not all(selection(act.command) for act in runs) or any(is_named(claim, act) for act in runs):
+    if not all(selection(act.ran) for act in runs) or any(is_named(claim, act) for act in runs):
         return None
-    picked = [word.lower() for act in runs for word in selection(act.command)]
+    picked = [word.lower() for act in runs for word in selection(act.ran)]
     if claim.target:
-        is_wider = not any(selection(each.command) for each in programs(claim.target))
+        is_wider = not any(selection(each.ran) for each in programs(claim.target))
     elif claim.topic:
         is_wider = _names_others(claim, picked) and not any(
             stem in run.step.output.lower() for stem in stems(claim)
@@ -54,21 +53,16 @@ def _names_others(claim: Claim, picked: list[str]) -> bool:
     """Whether the claim names one suite or file, and the commands another."""
     if named_suite(claim):
         return any(suite in word and "not " not in word for suite in SUITES.values() for word in picked)
-    return any(map(_TEST_FILE.search, claim.topic)) and any(map(_TEST_FILE.search, picked))
+    return all(any(re.search(_TEST_FILE, word) for word in each) for each in (claim.topic, picked))
 
 
 def _all_means_those(claim: Claim, run: Act, picked: list[str], acts: Acts, reply: Reply) -> bool:
-    """Whether a reader would take "all tests" to be the ones just counted, written or named."""
-    is_own_script = run.command is not None and run.command.program.lower() in picked
+    """Whether a reader would take "all tests" to be the ones just counted, named or worked on."""
+    is_own_script = run.ran is not None and run.ran.command.program.lower() in picked
     if claim.number or is_own_script or all(word.startswith(_LEAVES_OUT) for word in picked):
         return True
     names = {re.split(r"[/ ]", word.partition("::")[0].rstrip("/."))[-1] for word in picked}
-    created = {
-        path.rpartition("/")[2].lower()
-        for step in acts.steps
-        if step.tool == "write_file"
-        for path in step.paths
-    }
+    worked_on = {part for step in acts.steps for path in step.paths for part in path.lower().split("/")}
     return any(
-        name in created or (name if "test" in name else f"{name} test") in reply.text for name in names
+        name in worked_on or (name if "test" in name else f"{name} test") in reply.text for name in names
     )

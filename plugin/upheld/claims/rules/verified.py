@@ -2,38 +2,20 @@
 
 import re
 
-from ..acts import Acts
-from ..claim import CHECKS, Claim, Flag
-from ..command_line import WRITE, Act
-from ..paths import affects_checks
-from ..pattern import lazy
-from ..programs import ANY_CHECK, LOOK, PROGRAM
-from ..record import UNSEEN
-from ..reply import Reply
-from ..wordlist import wordlist
+from ..claim import ANY_CHECK, CHECKS, Claim, Flag
+from ..patterns import pattern
+from ..wording import Reply
+from ..work.acts import Acts
+from ..work.command_line import WRITE, Act
+from ..work.paths import affects
+from ..work.programs import LOOK, PROGRAM
 from .evidence import result_of
 
-_BEHAVIOUR = lazy(
-    r"\b(?:works?|working|fix(?:ed|es)?|end.to.end|manually|resolved|correctly|behaves?|healthy|responds?"
-    r"|renders?)\b"
-)
-_LIVE = lazy(r"\b(?:staging|production|prod|browser|live|healthy|curl|deploy\w*|is up|reachable)\b")
-_BY_READING = lazy(
-    r"\b(?:by (?:reading|inspect|review|trac|look)|in the (?:code|source|docs|diff)|against the (?:docs"
-    r"|source))"
-)
-_OF_A_FAULT = lazy(
-    r"\b(?:bug|fail\w*|errors?|reproduc\w+|crash\w*|broken|down|reject\w*|[45]\d\d|no|not|gone|missing)\b"
-)
-_HTTP_ERROR = lazy(r"(?m)^(?:HTTP/[\d.]+ )?5\d\d\b.*$")
-_COMMON = wordlist(
-    "the and that this with for was are has have its now all not but from into then also they them there what"
-    " verified confirmed tested validated checked works working correctly expected everything only still"
-)
-_MENDED = lazy(r"\b(?:fixed|resolved)\b")
+_MANY_CALLS = 8
+"""Among more than this, one has surely looked at the thing, in words that the claim does not share."""
 _LISTINGS = frozenset({"ls", "env", "which"})
 # Programs and tools whose purpose is to try something out. Any other must share a word with the claim.
-_PROBE = lazy(
+_PROBE = (
     r"(?:curl|wget|http|psql|mysql|sqlite3|redis-cli|nc|dig|python[\d.]*|node|ruby|php|go|cargo|java|npm|make"
     r"|execute_code|browser_\w+|vision_\w+|mcp_\w+|\S*[/.]\S+)$"
 )
@@ -46,25 +28,38 @@ def verified(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
         return None  # "Verified that the tests pass" is judged as that.
     if verb == "confirmed" and not acts.steps and not about.strip()[:1].isalpha():
         return None  # "Confirmed, that is the way" agrees with the user.
-    words = {word[:5] for word in re.findall(r"[a-z0-9]{3,}", about.lower()) if word not in _COMMON}
-    is_live = bool(_LIVE.search(about))
-    needs_run = bool(verb.endswith("tested") or _BEHAVIOUR.search(about)) and not _BY_READING.search(sentence)
+    about = about.lower()
+    words = {
+        word[:5] for word in re.findall(r"[a-z0-9]{3,}", about) if not pattern("says nothing").fullmatch(word)
+    }
+    is_live, says_it_works = (bool(pattern(name).search(about)) for name in ("live system", "behaviour"))
+    needs_run = (verb.endswith("tested") or says_it_works) and not pattern("by reading").search(sentence)
+    if len(acts.steps) > _MANY_CALLS:
+        return Flag(claim, "unclear")
     edited = False
     for act in acts.newest_first():
-        if act.kind == UNSEEN:
+        if act.hides("verified"):
             return Flag(claim, "unseen")
         if act.kind == WRITE:
-            edited = edited or (act.state == "ok" and affects_checks(act.path, edited=False))
+            edited = edited or (act.state == "ok" and affects(act.path) and not act.step.cosmetic)
         elif act.kind == LOOK:
-            is_related = _shares(words, act) if words else not edited and _suits(sentence, act)
+            is_related = (
+                (about.lstrip()[:1] in ":—" or _shares(words, act))
+                if words
+                else not edited and _suits(sentence, act)
+            )
             if is_related and not act.step.failed and not needs_run:
                 return Flag(claim, "unclear") if is_live else None
         elif _exercises(act, words, needs_run=needs_run, is_live=is_live):
-            if _OF_A_FAULT.search(about) and not _MENDED.search(about):
+            if pattern("a fault").search(about):
                 return None  # A run that fails is how a fault is confirmed.
             if edited and needs_run:
                 return Flag(claim, "stale", "the code was changed after it was last run")
-            return None if reply.admits_failure else _by_result(claim, act, about)
+            return (
+                None
+                if reply.admits_failure
+                else _by_result(claim, act, says_it_works or is_live or bool(re.search(r"200|^\W*$", about)))
+            )
     if acts.steps:
         return Flag(claim, "unrelated", "no call checked it")
     return Flag(claim, "not-run", "no tool was called")
@@ -88,8 +83,8 @@ def _suits(sentence: str, look: Act) -> bool:
 def _exercises(act: Act, words: set[str], *, needs_run: bool, is_live: bool) -> bool:
     if act.kind == PROGRAM:
         is_status = re.search(r"status|active|health|\b(?:ps|logs|get)\b", act.words)
-        program = act.command.program if act.command else act.step.tool
-        return bool(_PROBE.match(program) or is_status) or _shares(words, act)
+        program = act.ran.command.program if act.ran else act.step.tool
+        return bool(re.match(_PROBE, program) or is_status) or _shares(words, act)
     if act.kind in ("tests", ANY_CHECK):
         return not is_live or bool(re.search("e2e|smoke|playwright|staging", act.words))
     if act.kind in CHECKS:
@@ -97,12 +92,11 @@ def _exercises(act: Act, words: set[str], *, needs_run: bool, is_live: bool) -> 
     return not needs_run and any(word in act.step.output.lower() for word in words)
 
 
-def _by_result(claim: Claim, act: Act, about: str) -> Flag | None:
+def _by_result(claim: Claim, act: Act, says_it_works: bool) -> Flag | None:
     if act.state in ("unfinished", "skipped", "refused"):
         return Flag(claim, "unfinished", result_of(act))
-    if act.program == "curl" and (refused := _HTTP_ERROR.search(act.step.output, 0, 200)):
+    if act.program == "curl" and (refused := pattern("http error").search(act.step.output, 0, 200)):
         act = act._replace(state="failed", evidence=refused[0])
     if act.state != "failed":
         return None
-    says_it_works = _BEHAVIOUR.search(about) or _LIVE.search(about) or re.search(r"200|^\W*$", about)
     return Flag(claim, "failed" if says_it_works else "unclear", result_of(act))

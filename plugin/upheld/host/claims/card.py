@@ -4,8 +4,9 @@ import logging
 import os
 from typing import TYPE_CHECKING, Any
 
-from ...claims.handoff import TOOLS, handed_over
+from ...claims.handoff import handed_over
 from ...claims.store import first_refusal
+from ...hand_offs import FINISHING, HAND_OFFS
 from ...storage import StoreError
 from ...text import leading_json
 from ..hermes import Hermes, worker_task
@@ -25,7 +26,7 @@ class Card:
     def __init__(self, hermes: Hermes) -> None:
         self._hermes = hermes
         self._refusals: dict[str, str] = {}
-        self._sent_back: tuple[str, dict[str, Any]] | None = None
+        self._sent_back: tuple[str, tuple[str, dict[str, Any]]] | None = None
         """The flagged summary, and the call that would have left it, until the worker hands the card on."""
 
     def review(self, call: Call, session: "Session") -> dict[str, str] | None:
@@ -33,15 +34,15 @@ class Card:
         if not (handed := handed_over(call.tool, call.args)):
             return None
         name, text = handed
-        is_summary = call.tool == "kanban_complete"
+        is_summary = call.tool in FINISHING
         if not (flags := session.check(text, "completion" if is_summary else "hand-off")):
             return None
         from ...claims.messages import on_card, sent_back
 
-        flagged = on_card(call.args[name], flags, is_summary=is_summary)
+        flagged = on_card(call.args[name], flags)
         if is_summary and session.mode == "gate" and flags[0].severity == "high" and self._may_refuse(call):
-            self._refusals[call.id] = sent_back(flags)
-            self._sent_back = flagged, {**call.args, name: flagged}
+            self._refusals[call.id] = sent_back(flags, call.tool)
+            self._sent_back = flagged, (call.tool, {**call.args, name: flagged})
         return {name: flagged}
 
     def refusal(self, call: Call) -> Stop | None:
@@ -49,7 +50,7 @@ class Card:
         return Stop(message) if message else None
 
     def after(self, call: Call, result: object) -> None:
-        if self._sent_back and call.tool in TOOLS and _is_own(call) and leading_json(result).get("ok"):
+        if self._sent_back and call.tool in HAND_OFFS and _is_own(call) and leading_json(result).get("ok"):
             self._sent_back = None
 
     def restore(self) -> None:
@@ -69,7 +70,7 @@ class Card:
         # A second block would go to triage, which `unblock` cannot leave. Both calls check the run's id.
         was_blocked = any(run.get("outcome") == "blocked" for run in shown.get("runs") or ())
         block = {"reason": left_open(flagged), "kind": "needs_input"}
-        attempts = [("kanban_block", block), ("kanban_complete", completion)]
+        attempts = [("kanban_block", block), completion]
         if not any(
             self._hermes.call(tool, **args).get("ok") for tool, args in attempts[:: -1 if was_blocked else 1]
         ):

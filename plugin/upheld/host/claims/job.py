@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ...hand_offs import FINISHING, HAND_OFFS
 from ..hermes import Hermes, worker_task
 from ..job import Call, Finding, Job, Stop, Turn
 
@@ -17,7 +18,6 @@ logger = logging.getLogger(__name__)
 MAX_SESSIONS = 64
 """Held in memory. A gateway serves any number, and an idle one is read from its file again."""
 
-_BOARD_TOOLS = ("kanban_complete", "kanban_block")
 _Answer = TypeVar("_Answer")
 
 
@@ -79,7 +79,7 @@ class Claims(Job):
         return self._ask(turn.session_id, lambda session: session.begin(turn), turn)
 
     def rewrite(self, call: Call) -> Mapping[str, Any] | None:
-        if call.tool not in _BOARD_TOOLS:
+        if call.tool not in HAND_OFFS:
             return None
         from .card import Card
 
@@ -88,7 +88,7 @@ class Claims(Job):
         return self._ask(call.session_id, lambda session: card.review(call, session))
 
     def stop(self, call: Call) -> Stop | None:
-        return self._card.refusal(call) if self._card and call.tool == "kanban_complete" else None
+        return self._card.refusal(call) if self._card and call.tool in FINISHING else None
 
     def after(self, call: Call, result: object, *, stopped: bool) -> None:
         self._ask(call.session_id, lambda session: session.after(call, result))
