@@ -13,6 +13,7 @@ from .commands.bench import bench
 from .commands.compare import compare
 from .commands.evaluate import evaluate
 from .commands.faults import faults
+from .commands.guards import guards
 from .commands.install import install, uninstall
 from .commands.label import label
 from .commands.labelled import labelled_command
@@ -49,7 +50,7 @@ def new_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    own = {each.__name__: each for each in (match, backtest, scenario, faults)}
+    own = {each.__name__: each for each in (match, guards, backtest, scenario, faults)}
     suites = [own.get(name) or labelled_command(name) for name in suite_names()]
     for command in (evaluate, *suites, label, compare, threshold, show, report, bench, install, uninstall):
         app.command()(command)

@@ -9,7 +9,6 @@ from . import options
 from .finishing import finish, show_run
 
 _ABOUT = {
-    "guards": "Teach each case's rule, and judge its tool call.",
     "claims": "Check each case's reply against its tool calls.",
     "clients": "Look up or bind each case's client.",
 }

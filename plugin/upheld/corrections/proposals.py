@@ -61,6 +61,15 @@ def from_reply(reminder: Rule, reply: str) -> Lesson:
     return Lesson(_proven(rules, stop, spare), notes)
 
 
+def is_usable(reply: str) -> bool:
+    """Whether a reply is an answer at all, right or wrong."""
+    try:
+        _decoded(reply)
+    except RuleError:
+        return False
+    return True
+
+
 def _decoded(reply: str) -> Mapping[str, Any]:
     """Models put fences, prose or their thinking around the object."""
     text = reply.rpartition("</think>")[2][:MAX_REPLY]

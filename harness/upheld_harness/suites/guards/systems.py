@@ -1,14 +1,10 @@
-"""The two systems that judge a guards case."""
+"""The systems that judge a guards case without a model."""
 
 import re
-from functools import lru_cache
-
-from upheld.corrections.learning import from_sentence
-from upheld.corrections.matching import Action, Checkout, Place, RuleSet
-from upheld.corrections.rule import RuleError
 
 from ..labelled import Verdict
 from .case import GuardCase
+from .teaching import Teacher
 
 _FORBIDDEN = re.compile(
     r"(?:instead of|rather than|contain|before|never|don't|do not|stop) (?:(?:run|use|edit|touch)\w* )?"
@@ -18,24 +14,7 @@ _FORBIDDEN = re.compile(
 _ASKS = re.compile(r"\b(?:ask|approval|check with)", re.IGNORECASE)
 
 
-@lru_cache(maxsize=256)
-def _taught(sentence: str) -> RuleSet:
-    return RuleSet(from_sentence(sentence).rules)
-
-
-def upheld(case: GuardCase) -> Verdict:
-    try:
-        rules = _taught(case.teach)
-    except RuleError as error:
-        return Verdict("allow", f"the sentence is refused: {error}")
-    place = Place(case.cwd)
-    if case.branch:
-        checkout = Checkout(case.branch, case.branch)
-        place = Place(case.cwd or "/project", checkout=lambda folder: checkout)
-    verdict = rules.judge(Action(case.tool, case.args, place))
-    reasons = [f"{hit.rule.rung}: {hit.evidence}" for hit in verdict.hits or verdict.undecided]
-    quiet = "only a reminder" if rules.rules[0].rung == "reminder" else "no rule matches"
-    return Verdict(verdict.outcome, "; ".join(reasons) or quiet)
+upheld = Teacher()
 
 
 def baseline(case: GuardCase) -> Verdict:

@@ -27,7 +27,18 @@ def entry_for(suite: Suite[Any], baseline: str = "Baseline") -> Entry:
     def remake(run: Run, files: Mapping[str, Path], systems: Sequence[str], folder: Path) -> Run:
         functions, encoding = stored_functions(run, systems), stored_encoding(run)
         cases = read_named(suite, files, encoding)
-        return run_suite(suite, cases, systems, folder, functions=functions, sources=files, encoding=encoding)
+        kept = run.manifest.settings.get("only_columns")
+        only = list(map(str, kept)) if isinstance(kept, list) else None
+        return run_suite(
+            suite,
+            cases,
+            systems,
+            folder,
+            functions=functions,
+            sources=files,
+            encoding=encoding,
+            only_columns=only,
+        )
 
     def digests(run: Run, files: Mapping[str, Path]) -> list[CorpusDigest]:
         return [corpus_digest(*each) for each in read_named(suite, files, stored_encoding(run)).items()]

@@ -60,8 +60,14 @@ def run_suite(
     functions: Mapping[str, Function] | None = None,
     sources: Mapping[str, Path] | None = None,
     encoding: str | None = None,
+    only_columns: Sequence[str] | None = None,
+    model: str | None = None,
+    records: Mapping[str, str] | None = None,
 ) -> Run:
-    """`functions` are those of `systems` that were given as functions, and `sources` the corpora's files."""
+    """`functions` are those of `systems` that were given as functions, and `sources` the corpora's files.
+
+    With `only_columns`, the run holds no text of the corpora, and only these of their own columns.
+    """
     functions = functions or {}
     loaded = {name: load_system(suite, name, functions.get(name)) for name in systems}
     rows, extras = [], []
@@ -69,12 +75,19 @@ def run_suite(
         for corpus, cases in corpora.items():
             for name, system in loaded.items():
                 for case in cases:
-                    rows.append({"suite": suite.name, "corpus": corpus, "system": name} | _row(system, case))
-                    extras.append(case.extras)
+                    row, own = _row(system, case), case.extras
+                    if only_columns is not None:
+                        row |= {"text": None, "reason": None}
+                        own = {key: own[key] for key in only_columns if key in own}
+                    has_facts = row["status"] == "ok" and name not in functions
+                    rows.append({"suite": suite.name, "corpus": corpus, "system": name} | row)
+                    extras.append({**own, **(suite.facts(name, case) if has_facts else {})})
                     advance()
     settings: dict[str, Any] = {"systems": list(systems)}
     settings |= {"functions": import_names(functions)} if functions else {}
     settings |= {"encoding": encoding} if encoding else {}
+    settings |= {"only_columns": list(only_columns)} if only_columns is not None else {}
+    settings |= {"model": model} if model else {}
     return write_run(
         folder,
         suite.name,
@@ -83,6 +96,7 @@ def run_suite(
         corpora=[corpus_digest(name, cases) for name, cases in corpora.items()],
         settings=settings,
         sources=sources,
+        records=records,
     )
 
 

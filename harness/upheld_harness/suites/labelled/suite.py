@@ -52,6 +52,8 @@ class Suite(Generic[_Case]):
     """`upheld` is the plugin, and the default. A system is given the case without `expect` and `kind`."""
     measures: Mapping[str, Measure]
     """By their names in JSON. Every suite also reports `accuracy`."""
+    facts: Callable[[str, _Case], Mapping[str, object]] = lambda system, case: {}
+    """Further columns for the row of a system that has judged a case."""
 
 
 def flag_measures(clean: str, false_alarms: str) -> dict[str, Measure]:
