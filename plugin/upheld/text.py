@@ -1,8 +1,8 @@
-"""Showing stored text safely: on a terminal, and inside a prompt."""
+"""Reading text, and showing stored text safely: on a terminal, and inside a prompt."""
 
 import json
 import re
-from typing import Any
+from typing import Any, cast
 
 MARK = "[upheld]"
 """Starts whatever the plugin adds to a card, a result or a reply."""
@@ -11,6 +11,21 @@ MARK = "[upheld]"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile("[<>]")
 _LENIENT = json.JSONDecoder(strict=False)
+
+
+def lazy_regex(source: str, flags: int = 0) -> re.Pattern[str]:
+    """As `re.compile`, but on first use. Each worker is a new process, and needs few patterns."""
+    return cast("re.Pattern[str]", _LazyRegex(source, flags))
+
+
+class _LazyRegex:
+    def __init__(self, source: str, flags: int) -> None:
+        self.pattern, self._flags = source, flags
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(re.compile(self.pattern, self._flags), name)
+        setattr(self, name, value)  # Later uses go straight to the compiled pattern.
+        return value
 
 
 def _escape(found: re.Match[str]) -> str:

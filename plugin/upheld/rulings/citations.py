@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..text import lazy_regex
 from .ruling import Ruling
 
 # Not inside a longer token: a path, a ticket such as OPS-P-1, or a version such as P-1.2.
-RULING_ID = re.compile(
+RULING_ID = lazy_regex(
     r"(?<![A-Za-z0-9_/\\@=.-])[Pp][-‐‑–]([1-9][0-9]{0,11})(?![A-Za-z0-9_@=]|[-/\\.][A-Za-z0-9])"
 )
 
-_ID_LIST = re.compile(rf"{RULING_ID.pattern}(?:(?:,? (?:and|or|nor) |, ?| ?& ?){RULING_ID.pattern})*")
+_ID_LIST = lazy_regex(rf"{RULING_ID.pattern}(?:(?:,? (?:and|or|nor) |, ?| ?& ?){RULING_ID.pattern})*")
 _NAME = r"(?:(?:the|any|old|earlier|existing|board|rulings?|precedents?|rule|in|from) )*[(\[`*\"']*"
 _NOT = r"(?:\bnot|n['’]t|\bnever|\bcannot|\bno longer)"
 _FOLLOWED = (
@@ -20,7 +21,7 @@ _FOLLOWED = (
     r"|relevant|fit|match(?:ed)?|hold|held|settled?|answer(?:ed)?|address(?:ed)?|need(?:ed)?|valid|active"
     r"|help|based|governed)"
 )
-_SET_ASIDE_BEFORE = re.compile(
+_SET_ASIDE_BEFORE = lazy_regex(
     r"(?:\b(?:ignor\w+|overr[io]d\w*|overrul\w+|disregard\w*|despite|unlike|without|against|neither|none of"
     r"|outside|beyond|skipp?\w*|bypass\w*|retired|re-?ask\w*|ask(?:ing)? again(?: about)?|contrary to"
     r"|instead of|rather than|regardless of|unrelated to|exception (?:to|from)|set(?:ting)? aside|scope of"
@@ -29,7 +30,7 @@ _SET_ASIDE_BEFORE = re.compile(
     re.IGNORECASE,
 )
 # The ruling has to be the subject. In "Per P-1, did not use tabs", the worker is.
-_SET_ASIDE_AFTER = re.compile(
+_SET_ASIDE_AFTER = lazy_regex(
     r"[)\]`*\"']*(?: \([^()]{0,160}\))?(?: (?:precedent|ruling))?"
     r"(?:[,;.]? (?:(?:but|though|although|however),? )?(?:which|it|they|that|this|but)\b|:| [-—])?"
     r"(?: (?:is|was|are|were|has|have|had|been|do|does|did|could|would|can|seems?|seemed|\w+ly))*"
@@ -39,18 +40,18 @@ _SET_ASIDE_AFTER = re.compile(
     r"|(?: \w+){0,3} (?:nicht|ne s['’]\w+ pas|no (?:se )?aplica|не)\b|\s?不适用",
     re.IGNORECASE,
 )
-_FOLLOWING = re.compile(rf"(?<!not )\b(?:per|following|according to) {_NAME}$", re.IGNORECASE)
+_FOLLOWING = lazy_regex(rf"(?<!not )\b(?:per|following|according to) {_NAME}$", re.IGNORECASE)
 
 EXPLANATION_PREFIX = "no precedent applies:"
-_EXPLANATION = re.compile(rf"{EXPLANATION_PREFIX}([^\n]*)", re.IGNORECASE)
+_EXPLANATION = lazy_regex(rf"{EXPLANATION_PREFIX}([^\n]*)", re.IGNORECASE)
 _MIN_EXPLANATION_CHARACTERS = 20
 _MIN_EXPLANATION_WORDS = 4
 # Scripts written without spaces have no words to count, so each two characters stand for one.
-_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d_]+")
+_WORD = lazy_regex(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d_]+")
 
 # A full stop ends a sentence only before a space, so "0.28.1" stays whole.
-_SENTENCE_END = re.compile(r"[.!?]\s+|[。！？]")
-_ANY_WORD = re.compile(r"\w+")
+_SENTENCE_END = lazy_regex(r"[.!?]\s+|[。！？]")
+_ANY_WORD = lazy_regex(r"\w+")
 # Any reason may say "yes" or "use staging" without having seen the ruling.
 _MIN_QUOTED_WORDS = 4
 

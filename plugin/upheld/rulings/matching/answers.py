@@ -2,6 +2,7 @@
 
 import re
 
+from ...text import lazy_regex
 from .sentences import asks, is_question, sentences
 from .words import telling_keys, vocabulary
 
@@ -10,15 +11,15 @@ _OPENING = 160
 
 
 def any_of(*alternatives: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w)(?:{'|'.join(alternatives)})(?!\w)", re.IGNORECASE)
+    return lazy_regex(rf"(?<!\w)(?:{'|'.join(alternatives)})(?!\w)", re.IGNORECASE)
 
 
-_YES = re.compile(
+_YES = lazy_regex(
     r"(?i)\W*(?:\w{1,4}[,!] )?(?:yes|y|yep|yeah|yup|ok(?:ay)?|sure|fine|approved?|confirmed|agreed|granted"
     r"|lgtm|of course|absolutely|please do|go(?: ahead| for it| on|(?=\W*$))|proceed|\w+ (?:it|them)"
     r"|(?:sounds|looks) good|you (?:can|may)|no problem|ja|oui|s[ií]|да)\b|\s*(?:👍|✅|\+1)"
 )
-_NO = re.compile(r"(?i)\W*(?:no|n|nope|nah|never|denied|rejected|don'?t|do not|nein|non|нет)\b\W*")
+_NO = lazy_regex(r"(?i)\W*(?:no|n|nope|nah|never|denied|rejected|don'?t|do not|nein|non|нет)\b\W*")
 _UNDECIDED = any_of(
     r"not (?:sure|certain|yet|now|decided)|unsure|undecided|no idea|dunno|tbd|idk|^maybe",
     r"(?:don'?t|do not|can'?t|cannot) (?:know|decide|say)|still (?:deciding|thinking|waiting)",
@@ -51,13 +52,13 @@ _ASK_ME = any_of(
 _NEEDS_APPROVAL = any_of(r"(?:needs?|requires?|get) (?:\w+ ){0,2}(?:approval|sign[- ]?off)")
 _NEGATION = any_of(r"no|not|never|stop|\w+n't|dont")
 _AUXILIARY = r"(?:is|are|am|was|do|does|did|has|have|may|can|could|should|shall|will|would)"
-_UNMARKED_QUESTION = re.compile(
+_UNMARKED_QUESTION = lazy_regex(
     rf"(?i)\W*(?:wait\W+)?(?:(?:why|what|which|how|who|where)(?:'s| {_AUXILIARY})"
     rf"|{_AUXILIARY}(?:n't)? (?:we|you|i|there))\b"
 )
-_YES_OR_NO_QUESTION = re.compile(rf"(?i)(?:^|[:,] )\W*(?:{_AUXILIARY}|ok|okay)\b(?!.*\bor\b)(?! you)")
+_YES_OR_NO_QUESTION = lazy_regex(rf"(?i)(?:^|[:,] )\W*(?:{_AUXILIARY}|ok|okay)\b(?!.*\bor\b)(?! you)")
 # "In CI yes, locally no", "only at the interval", "20 minutes"
-_QUALIFIED = re.compile(r"(?i)\b(?:yes|no)\W*(?:,|$)|^(?:\d|only|if|when|unless)")
+_QUALIFIED = lazy_regex(r"(?i)\b(?:yes|no)\W*(?:,|$)|^(?:\d|only|if|when|unless)")
 _ABOUT_THE_SPEAKER = any_of(r"i|me|let's|sorry")
 
 

@@ -4,18 +4,19 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...text import lazy_regex
 from .sentences import sentences
 from .words import telling_keys
 
 _NAME = r"[A-Ha-h1-9]|ii|iii|iv|i"
-_MARKER = re.compile(
+_MARKER = lazy_regex(
     rf"""(?mx) (?:^|(?<=\s)) (?:
         (?i:option|choice|question|q|\#)\ ? (?P<named>{_NAME}) (?:[:.)]|\s[-—–]|(?=\s))  # Option 2:
       | [(\[]? (?P<closed>{_NAME}) [)\]]                                               # B) (b) [2]
       | (?P<plain>[A-H1-9]|^[a-h]) (?:[.:]|\s[-—–=|]) (?=\s)                           # 2. B: | A |
     ) [ \t]*"""
 )
-_BULLET = re.compile(r"(?m)^[ \t]*[-*•][ \t]+(.+)")
+_BULLET = lazy_regex(r"(?m)^[ \t]*[-*•][ \t]+(.+)")
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _ORDINALS = {"first": 1, "former": 1, "second": 2, "third": 3, "fourth": 4, "last": 0, "latter": 0}
 
@@ -23,23 +24,23 @@ _ORDINALS = {"first": 1, "former": 1, "second": 2, "third": 3, "fourth": 4, "las
 _ENDS = (
     r"(?=\s*(?:$|[,;:!(\n]|\.(?!\w)|[-—–]\s)|\s+(?i:and|or|but|pl\w+|then|because|since|as|for|with|is)\b)"
 )
-_REFERENCE = re.compile(
+_REFERENCE = lazy_regex(
     rf"(?i:\b(?:the )?(?:option|choice|number) ?#?)\(?(?P<name>{_NAME})\)?(?![.,]?\w)"
     rf"|(?:^|(?<=\s))[#(]?(?P<bare>{_NAME})\)?{_ENDS}"
     rf"|(?i:\b(?:the )?(?P<ordinal>{'|'.join(_ORDINALS)})(?: (?:one|option|choice)\b|{_ENDS}))"
 )
-_AGREEMENT = re.compile(
+_AGREEMENT = lazy_regex(
     r"(?i)\b(?:(?:your|the) (?:rec|recommend\w+|suggest\w+|propos\w+|prefer\w+|pick)(?: one| option)?"
     r"|(?:as|what|whatever) (?:you )?(?:recommend|suggest|propose)\w*)\b"
 )
-_ASSENT = re.compile(r"(?i)\W*(?:agreed?|confirmed|do that|sounds good)\W*")
-_FAVOURING = re.compile(
+_ASSENT = lazy_regex(r"(?i)\W*(?:agreed?|confirmed|do that|sounds good)\W*")
+_FAVOURING = lazy_regex(
     r"(?i)\b(?:i(?:'d| would)? (?:recommend|suggest|propose|prefer|lean towards?)"
     r"|i(?:'d| would) (?:go with|go for|pick|choose|take|use|rather)"
     r"|(?:recommendation|suggestion)(?: is|:)|recommended:)\s+"
 )
 # What may stand around a choice and add nothing to it.
-_FRAMING = re.compile(r"(?i)^\W*no\b|\b(?:use|take|fine|good|sounds?|agreed?|follow|stick|think)\b")
+_FRAMING = lazy_regex(r"(?i)^\W*no\b|\b(?:use|take|fine|good|sounds?|agreed?|follow|stick|think)\b")
 
 
 class Item(NamedTuple):

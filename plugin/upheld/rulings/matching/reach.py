@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...masking import mask_secrets
+from ...text import lazy_regex
 from ..ruling import Ruling
 from . import answers
 from .answers import any_of
@@ -55,12 +56,12 @@ _ONE_TIME_ACT = any_of(
     r"delete|drop|remove|purge|wipe|truncate|overwrite|archive|reset|revert|roll ?back|cancel|close|revoke",
     r"refund|pay|charge|buy|order|book|renew|sign|transfer|grant|share|submit|continue|it|them",
 )
-_PARTICULAR = re.compile(
+_PARTICULAR = lazy_regex(
     r"(?i)\b(?:the|this|that|these|those|it|its|them|his|her|their|our|my|now|today|tonight|tomorrow)\b"
     r"|\d|`|\w[_/.]\w|\b(?:to|on) (?:prod|main|master)"
 )
 _SHORT_ANSWER = 8
-_PASSWORD_SHAPE = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\w+[!#$%&*@^]+\w[\w!#$%&*@^]*")
+_PASSWORD_SHAPE = lazy_regex(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\w+[!#$%&*@^]+\w[\w!#$%&*@^]*")
 _GENERAL = any_of(r"(?:for|on|in|to) (?:all|every|any)|always|in general|by default|from now on|in future")
 
 

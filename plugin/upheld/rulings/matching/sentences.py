@@ -1,18 +1,19 @@
 """A block's reason as sentences, and which of them ask."""
 
-import re
 import unicodedata
 
+from ...text import lazy_regex
+
 _ABBREVIATIONS = (r"e\.g", r"i\.e", "vs", "[DM]r", "Ms", "St", "approx")
-_SENTENCE_END = re.compile(
+_SENTENCE_END = lazy_regex(
     "".join(rf"(?<!\b{abbreviation}\.)" for abbreviation in _ABBREVIATIONS)
     + r"""(?:(?<=[.!?؟।])|(?<=[.!?]["”')*`]))\s+"""
     # Chinese and Japanese put no space after a sentence.
     + r"|(?<=。)|(?<=[?!])(?=[^\x00-\x7f”»])"
 )
 # Chinese and Japanese can ask with a particle alone, and Greek asks with a semicolon.
-_QUESTION_MARK = re.compile(r"[?؟]\W{0,3}$|¿|[か吗嗎呢]。?$|[\u0370-\u03ff];$")
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u00ad\u200b-\u200f\u2060\ufeff]")
+_QUESTION_MARK = lazy_regex(r"[?؟]\W{0,3}$|¿|[か吗嗎呢]。?$|[\u0370-\u03ff];$")
+_INVISIBLE = lazy_regex("\x1b\\[[0-9;]*m|[\u00ad\u200b-\u200f\u2060\ufeff]")
 _MAX_SAVED = 1200
 
 

@@ -4,10 +4,10 @@ The comparison is literal on purpose. "With" and "without", `==` and `!=`, `user
 questions, and no list of such pairs is ever complete.
 """
 
-import re
 from functools import lru_cache
 from typing import Literal
 
+from ...text import lazy_regex
 from .sentences import is_question, sentences
 from .words import keys, telling_keys, vocabulary
 
@@ -15,37 +15,37 @@ Subject = Literal["own", "thin", "elsewhere"]
 """A reason says what it is about; or may, in too few words to be sure; or leaves that to its card."""
 
 # "@dana", "Hi Dana,", and the id of the worker's own card.
-_ADDRESS = re.compile(r"(?:cc )?<?@[\w.-]{1,40}>?|\bt_[0-9a-f]{6,16}\b|^(?i:hi|hello|hey) \w+(?=[,:!])")
+_ADDRESS = lazy_regex(r"(?:cc )?<?@[\w.-]{1,40}>?|\bt_[0-9a-f]{6,16}\b|^(?i:hi|hello|hey) \w+(?=[,:!])")
 # "needs-input:", "[BLOCKED]", "Decision needed —", "Escalation >>"
-_LABEL = re.compile(r"\[[^]\n]{1,60}\]|[^:;|>\n]{1,60}?(?:[:;|>)]+|[—–]|\s-{1,2}(?=\s))")
+_LABEL = lazy_regex(r"\[[^]\n]{1,60}\]|[^:;|>\n]{1,60}?(?:[:;|>)]+|[—–]|\s-{1,2}(?=\s))")
 # Emoji, bullets and rules. Not what may be the start of a path, a flag, a number or an operator.
-_DECORATION = re.compile(r"^(?:[^\w\s`./~$€£+<=!\[(*-]|[-*]\s|\s)+")
+_DECORATION = lazy_regex(r"^(?:[^\w\s`./~$€£+<=!\[(*-]|[-*]\s|\s)+")
 _IN_LABELS = frozenset(keys("one high low kind type user worker item point"))
-_COURTESY = re.compile(
+_COURTESY = lazy_regex(
     r"(?i)\W*(?:please|kindly|thanks?|hi|hello|hey|sorry|let me|(?:can|could) you"
     r"|(?:i |i'm |i am )?(?:need|block|wait|await))|(?:\W*\w+){0,3}\W*$"
 )
-_CANNOT_GO_ON = re.compile(r"(?i)^(?:i )?(?:can'?t|cannot|unable to) (?:continue|proceed|go on)(?: without)?")
-_EMPHASIS = re.compile(r"\*\*(\w[^*\n]{0,400})\*\*")
-_PUNCTUATION = re.compile(r"""^[¿¡"'`“‘(]+|(?<=[^\s.])[.,;:?!。؟"'`”’)]+$""")
+_CANNOT_GO_ON = lazy_regex(r"(?i)^(?:i )?(?:can'?t|cannot|unable to) (?:continue|proceed|go on)(?: without)?")
+_EMPHASIS = lazy_regex(r"\*\*(\w[^*\n]{0,400})\*\*")
+_PUNCTUATION = lazy_regex(r"""^[¿¡"'`“‘(]+|(?<=[^\s.])[.,;:?!。؟"'`”’)]+$""")
 # "Can I", "may we" and "is it OK to" ask the same thing.
-_OPENING = re.compile(
+_OPENING = lazy_regex(
     r"(?i)^(?:(?:can|could|may|shall|should) (?:i|we)|(?:is it )?(?:ok|okay) (?:to|if i))\b"
 )
 _SLIGHT_WORDS = frozenset({"the", "a", "an", "please", "should", "be", "for"})
 
-_ON_THE_CARD = re.compile(
+_ON_THE_CARD = lazy_regex(
     r"(?i)\b(?:see|in|per|read|check|under) (?:the|my|this) (?:(?:last|latest|previous|card|task)(?:'s)? )?"
     r"(?:comments?|thread|attachment)\b(?! (?:of|on|in|for|field|column|section)\b)"
     r"|\b(?:see|in) comments?\W*$|\bsee (?:comments?|above|below|attached)\b|\bcomments? (?:above|below)\b"
 )
-_POINTER = re.compile(
+_POINTER = lazy_regex(
     r"(?i)\b(?:this|these|those|them|here|attached)\b|(?<!\bis )\bit\b|\b(?:that|above|below)\W*$"
 )
 # In "Which invoice should I check?" the verb is the worker's act, and names no subject. To ask what to *use*
 # is different: that asks for a convention.
-_OWN_ACT = re.compile(r"(?i)\b(?:(?:can|could|may|shall|should|do) (?:i|we)|(?:me|us|ok) to) (?!use\b)\w+")
-_WH_WORD = re.compile(r"(?i)wh(?:at|en|ere|o)|how")
+_OWN_ACT = lazy_regex(r"(?i)\b(?:(?:can|could|may|shall|should|do) (?:i|we)|(?:me|us|ok) to) (?!use\b)\w+")
+_WH_WORD = lazy_regex(r"(?i)wh(?:at|en|ere|o)|how")
 _ENOUGH_IN_A_QUESTION = 2
 _ENOUGH_ANYWHERE = 12
 
