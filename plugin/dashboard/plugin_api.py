@@ -67,17 +67,31 @@ class _Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class Answer(_Body):
+class Preview(_Body):
     task_id: str
     rev: str
     text: str | None = None
-    use: str | None = None
-    once: bool = False
-    release_all: bool = False
     question: str | None = None
     expires: str | None = None
-    replace: bool = False
     general: bool = False
+    standing: bool = False
+    all_boards: bool = False
+
+
+class Answer(Preview):
+    use: str | None = None
+    once: bool = False
+    replace: bool = False
+    release_all: bool = False
+    cards: Annotated[list[str], Field(max_length=1000)] | None = None
+
+
+class Approval(_Body):
+    calls: Annotated[list[str], Field(min_length=1, max_length=100)]
+
+
+class Refusal(Approval):
+    reason: str
 
 
 class Draft(_Body):
@@ -108,6 +122,12 @@ class Lesson(_Body):
     all_profiles: bool = False
 
 
+class Upload(_Body):
+    name: Annotated[str, Field(max_length=255)]
+    text: str
+    dry_run: bool = False
+
+
 class Switch(_Body):
     enabled: bool
 
@@ -122,6 +142,11 @@ def inbox(call: Call, page: Page) -> Response:
     return call(views.inbox.listing, page)
 
 
+@router.post("/boards/{board}/previews")
+def preview_answer(call: Call, board: Name, body: Preview) -> Response:
+    return call(views.inbox.preview, board, body.rev, body.model_dump(exclude={"rev"}))
+
+
 @router.post("/boards/{board}/answers")
 def answer(call: Call, board: Name, body: Answer) -> Response:
     return call(views.inbox.answer, board, body.rev, body.model_dump(exclude={"rev"}))
@@ -130,6 +155,16 @@ def answer(call: Call, board: Name, body: Answer) -> Response:
 @router.get("/boards/{board}/cards/{id}")
 def card(call: Call, board: Name, id: Name) -> Response:
     return call(views.cards.card, board, id)
+
+
+@router.post("/boards/{board}/cards/{id}/approve")
+def approve_calls(call: Call, board: Name, id: Name, body: Approval) -> Response:
+    return call(views.approvals.approve, board, id, body.calls)
+
+
+@router.post("/boards/{board}/cards/{id}/refuse")
+def refuse_calls(call: Call, board: Name, id: Name, body: Refusal) -> Response:
+    return call(views.approvals.refuse, board, id, body.calls, body.reason)
 
 
 @router.get("/boards/{board}/rulings")
@@ -212,6 +247,16 @@ def catches(call: Call) -> Response:
 @router.get("/flags")
 def flags(call: Call) -> Response:
     return call(views.claims.flags)
+
+
+@router.post("/export")
+def export(call: Call) -> Response:
+    return call(views.moving.export)
+
+
+@router.post("/import")
+def import_file(call: Call, body: Upload) -> Response:
+    return call(views.moving.import_text, body.name, body.text, body.dry_run)
 
 
 @router.get("/overview")

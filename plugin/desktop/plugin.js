@@ -139,6 +139,26 @@ function useSender(onRefusal) {
   }
   return { ...state, send, change };
 }
+function usePreview(route, body) {
+  const { request, version } = useSession();
+  const [state, setState] = React.useState({});
+  const sent = body ? JSON.stringify(body) : null;
+  const settled = useSettled(sent);
+  React.useEffect(() => {
+    let wanted = true;
+    const update = (fields) => wanted && setState({ to: settled, ...fields });
+    if (!settled) update({});
+    else
+      inTime(request(route, JSON.parse(settled))).then(
+        (data) => update({ data }),
+        (error) => update({ error: explain(error) })
+      );
+    return () => {
+      wanted = false;
+    };
+  }, [request, route, settled, version]);
+  return sent ? { data: state.data, error: state.error, fresh: state.to === sent } : {};
+}
 function useSettled(value, ms = 200) {
   const [settled, setSettled] = React.useState(value);
   React.useEffect(() => {
@@ -1054,204 +1074,6 @@ function Task({ task }) {
   );
 }
 
-// dashboard/ui/inbox.js
-var unsent = /* @__PURE__ */ new Map();
-var keyOf = (entry) => `${entry.board} ${entry.cards[0].task_id} ${entry.rev}`;
-function Inbox() {
-  const [offset, setOffset] = useOffset();
-  return h(
-    Loaded,
-    { reading: useReading("/inbox", { offset }), what: "the inbox" },
-    (inbox) => h(
-      Stack,
-      null,
-      h(Problems, { messages: inbox.problems }),
-      !inbox.total && h(
-        Empty,
-        { title: "No open questions" },
-        "When a Kanban worker blocks its card with a question, it appears here. Answer it once, and later workers get the answer without asking."
-      ),
-      inbox.rows.map((entry) => h(Question, { key: keyOf(entry), entry })),
-      h(Pager, { page: inbox, set: setOffset, of: "questions" }),
-      inbox.other_blocks > 0 && h(
-        Faint,
-        null,
-        `Not listed: ${count(inbox.other_blocks, "card")} blocked for a review or another cause. See Kanban.`
-      )
-    )
-  );
-}
-function outcome({ ruling, board, released, notes }) {
-  const cards = Object.entries(released).map(([id, status]) => `${id} is ${status}`);
-  const kept = ruling ? `Answered with ${ruling}, which holds on board ${board}` : "Answered once, with no ruling saved";
-  return [`${kept}: ${cards.join(", ")}.`, ...notes].join("\n");
-}
-function Question({ entry }) {
-  const { announce } = useSession();
-  const sender = useSender();
-  const [releaseAll, setReleaseAll] = React.useState(true);
-  const [first] = entry.cards;
-  async function answer(fields) {
-    const card = { task_id: first.task_id, rev: entry.rev };
-    const all = releaseAll && entry.card_count > 1;
-    const reply = await sender.send(`/boards/${entry.board}/answers`, {
-      ...card,
-      release_all: all,
-      ...fields
-    });
-    if (!reply) return;
-    unsent.delete(keyOf(entry));
-    announce(outcome(reply));
-  }
-  return h(
-    Panel,
-    { "aria-label": shorten(entry.question, 100) },
-    h(
-      Columns,
-      null,
-      h(
-        Column,
-        { share: 5 },
-        h(
-          Row,
-          null,
-          h(kit.Badge, { tone: "plain" }, entry.board),
-          h(ClientBadge, { client: entry.client }),
-          entry.card_count > 1 && h(kit.Badge, { tone: "warn" }, count(entry.card_count, "card")),
-          h(Faint, null, "asked ", h(Age, { at: entry.asked_at }))
-        ),
-        h(Text, { style: { fontSize: "1.1em", fontWeight: 600 } }, entry.question),
-        h(Cards, { entry }),
-        h(
-          AnswerForm,
-          { entry, answer, busy: sender.busy },
-          entry.card_count > 1 && h(Tick, {
-            label: `Release all ${entry.card_count} cards`,
-            value: releaseAll,
-            set: setReleaseAll
-          })
-        ),
-        h(Problem, null, sender.error)
-      ),
-      h(Related, { rulings: entry.related, busy: sender.busy, use: (id) => answer({ use: id }) })
-    )
-  );
-}
-var Cards = ({ entry: { cards, card_count } }) => h(
-  Stack,
-  { style: { gap: 0 } },
-  cards.map(
-    (card) => h(
-      Facts,
-      { key: `${card.task_id} ${card.asked_at}` },
-      h(Code, null, card.task_id),
-      card.title,
-      card.status,
-      card.wording && `asks: ${card.wording}`,
-      card.times_asked > 1 && `asked ${card.times_asked} times`,
-      card.vetoed_by && `its worker stopped after a veto under ${card.vetoed_by}`
-    )
-  ),
-  card_count > cards.length && h(Faint, null, `and ${count(card_count - cards.length, "more card")}`)
-);
-function AnswerForm({ entry, answer, busy, children }) {
-  const [text, showText] = React.useState(unsent.get(keyOf(entry)) ?? "");
-  function setText(typed) {
-    unsent.set(keyOf(entry), typed);
-    showText(typed);
-  }
-  const [showOptions, setShowOptions] = React.useState(false);
-  const [options, setOptions] = React.useState({ question: "", expires: "", replace: true, general: false });
-  const option = (name) => ({
-    value: options[name],
-    set: (value) => setOptions({ ...options, [name]: value })
-  });
-  const ready = text.trim() && !busy;
-  const canReplace = entry.twins.length > 0 && !options.general;
-  const save = () => ready && answer({
-    text,
-    question: options.question.trim() || null,
-    expires: options.expires.trim() || null,
-    replace: canReplace && options.replace,
-    general: options.general
-  });
-  return h(
-    Form,
-    { label: "Answer", submit: save },
-    h(Field, { label: "Your answer", value: text, set: setText, rows: 2 }),
-    canReplace && text.trim() && h(Tick, {
-      label: `Retire ${entry.twins.join(", ")}, which answers the same question`,
-      ...option("replace")
-    }),
-    h(
-      Row,
-      null,
-      h(
-        kit.Button,
-        { tone: "main", disabled: !ready, onClick: save, title: "Save as a ruling (Ctrl+Enter)" },
-        "Answer"
-      ),
-      h(
-        kit.Button,
-        {
-          tone: "plain",
-          disabled: !ready,
-          onClick: () => answer({ text, once: true }),
-          title: "Save no ruling"
-        },
-        "Answer once"
-      ),
-      h(
-        kit.Button,
-        { tone: "quiet", "aria-expanded": showOptions, onClick: () => setShowOptions(!showOptions) },
-        "Options"
-      ),
-      h(Spacer),
-      children
-    ),
-    showOptions && h(
-      Stack,
-      null,
-      h(Field, {
-        label: "Save the question as",
-        placeholder: "The worker's own words",
-        ...option("question")
-      }),
-      h(Field, { label: "Expires", placeholder: "Never; or 30d, or 2027-01-31", ...option("expires") }),
-      entry.client && h(Tick, { label: "Hold for every client, not only this one", ...option("general") })
-    )
-  );
-}
-var Related = ({ rulings, busy, use }) => h(
-  Column,
-  { share: 1, role: "complementary", "aria-label": "Related rulings" },
-  h(Heading, null, "Related rulings"),
-  !rulings.length && h(Faint, null, "None. Your answer will be the first on this."),
-  rulings.map(
-    (ruling) => h(
-      Stack,
-      { key: ruling.id, style: { gap: 4, paddingLeft: 10, borderLeft: `2px solid ${kit.colours.line}` } },
-      h(Faint, null, h(Text, null, ruling.question)),
-      h(Text, null, ruling.ruling),
-      h(
-        Row,
-        null,
-        h(
-          kit.Button,
-          {
-            tone: "plain",
-            disabled: busy,
-            onClick: () => use(ruling.id),
-            title: `Answer with ${ruling.id}, which from now on settles this question too`
-          },
-          `Use ${ruling.id}`
-        ),
-        h(ClientBadge, { client: ruling.client })
-      )
-    )
-  )
-);
-
 // dashboard/ui/kept.js
 var values = /* @__PURE__ */ new Map();
 var listeners2 = /* @__PURE__ */ new Set();
@@ -1271,6 +1093,526 @@ function useKept(name, initial) {
     listeners2.forEach((listener) => listener());
   }
   return [React.useSyncExternalStore(subscribe2, read), set];
+}
+
+// dashboard/ui/approval.js
+function Approval({ row, done }) {
+  const sender = useSender();
+  const form = useOpenForm();
+  const { board, task_id, calls } = row;
+  const [reason, setReason] = useKept(`refusal ${board} ${task_id}`, "");
+  async function decide(verb, chosen, more) {
+    const reply = await sender.send(onBoard(board, "cards", task_id, verb), {
+      calls: chosen.map((call) => call.id),
+      ...more
+    });
+    if (!reply) return;
+    setReason("");
+    done(reply.message);
+  }
+  const approve = (name, tone, chosen) => h(kit.Button, { tone, disabled: sender.busy, onClick: () => decide("approve", chosen) }, name);
+  const several = calls.length > 1;
+  return h(
+    Panel,
+    { "aria-label": `Approval for ${task_id}`, tabIndex: -1 },
+    h(
+      Row,
+      null,
+      h(Tag, null, board),
+      h(Tag, { tone: "warn" }, "approval"),
+      h(Faint, null, "asked ", h(Age, { at: row.asked_at }))
+    ),
+    h(
+      "strong",
+      { style: { fontSize: "1.1em" } },
+      `May the worker make ${several ? `these ${calls.length} calls` : "this call"}?`
+    ),
+    calls.map(
+      (call) => h(Call, { key: call.id, call }, several && approve("Approve only this", "quiet", [call]))
+    ),
+    row.question && h(Quote, null, h(Faint, null, "The worker says"), h(Text, null, row.question)),
+    h(CardLine, { board, task_id, facts: [row.title, row.status] }),
+    h(
+      Row,
+      null,
+      approve(several ? `Approve all ${calls.length}, once` : "Approve once", "main", calls),
+      h(kit.Button, { tone: "plain", onClick: form.open("refuse") }, "Refuse"),
+      h(Faint, null, "An approval holds for this card only, and the rule stays.")
+    ),
+    !form.name && h(Problem, null, sender.error),
+    form.name && h(
+      Below,
+      null,
+      h(
+        Confirmation,
+        {
+          question: `Refuse, and release ${task_id}?`,
+          action: "Send the refusal",
+          sender,
+          confirm: () => decide("refuse", calls, { reason }),
+          cancel: form.close
+        },
+        h(Field, { label: "Why, or what to do instead", value: reason, set: setReason, autoFocus: true })
+      )
+    )
+  );
+}
+var Call = ({ call, children }) => h(
+  Stack,
+  { style: { gap: 2 } },
+  h(Text, { whole: true, style: { ...MONOSPACE, padding: "8px 10px", border: hairline() } }, call.text),
+  h(
+    Row,
+    null,
+    h(
+      Facts,
+      null,
+      call.tool,
+      call.folder && `in ${call.folder}`,
+      ...call.rules.map(({ id, text }) => `${id}: ${text}`),
+      call.text.includes("<key>") && "<key> hides what looked like a secret",
+      call.state !== "asked" && `already ${call.state}, but the card was not released`
+    ),
+    children
+  )
+);
+
+// dashboard/ui/drafts.js
+var BLANK = {
+  text: "",
+  question: "",
+  expires: "",
+  replace: false,
+  general: false,
+  standing: false,
+  all_boards: false,
+  showOptions: false,
+  skipped: [],
+  // The cards whose tick was cleared.
+  error: null
+};
+var cardKeys = (entry) => entry.cards.map((card) => `${entry.board} ${card.task_id} ${card.rev}`);
+function useDrafts(entries) {
+  const [drafts, setDrafts] = useKept("drafts", []);
+  const unclaimed = new Set(drafts);
+  const discard = (id) => setDrafts((all) => all.filter((each) => each.id !== id));
+  const pairs = entries.map((entry) => {
+    const cards = cardKeys(entry);
+    const found = [...unclaimed].find((each) => each.cards.some((key) => cards.includes(key)));
+    unclaimed.delete(found);
+    const draft = { ...BLANK, id: cards[0], ...found, cards, asked: entry.ask };
+    const update = (fields) => setDrafts((all) => {
+      const latest = all.find((each) => each.id === draft.id);
+      return [...all.filter((each) => each !== latest), { ...draft, ...latest, cards, ...fields }];
+    });
+    return { entry, draft, update };
+  });
+  return { pairs, stranded: [...unclaimed].filter((draft) => draft.text.trim() || draft.error), discard };
+}
+
+// dashboard/ui/answer-form.js
+function AnswerForm({ entry, draft, update, card, answer, blocked }) {
+  const field = (name) => ({ value: draft[name], set: (value) => update({ [name]: value, error: null }) });
+  const fields = {
+    text: draft.text,
+    question: draft.question.trim() || null,
+    expires: draft.expires.trim() || null,
+    general: draft.general,
+    standing: draft.standing,
+    all_boards: draft.all_boards
+  };
+  const typed = Boolean(card && draft.text.trim());
+  const preview = usePreview(
+    onBoard(entry.board, "previews"),
+    typed && { task_id: card.task_id, rev: card.rev, ...fields }
+  );
+  const { drafts = [], twins = [] } = preview.data ?? {};
+  const savesNothing = drafts.length > 0 && !drafts.some((each) => each.saved);
+  const ready = typed && !blocked;
+  const cardOnly = () => ready && answer({ text: draft.text, once: true });
+  const save = () => ready && answer({ ...fields, replace: draft.replace && twins.length > 0 });
+  const submit = savesNothing && !preview.fresh ? cardOnly : save;
+  return h(
+    Form,
+    { label: "Answer", submit },
+    h(Field, { label: "Your answer", rows: 2, ...field("text") }),
+    h(Preview, { data: preview.data, error: !draft.error && preview.error, entry }),
+    (draft.standing || drafts.some((each) => each.could_stand)) && h(Tick, { label: "Standing: it holds for other cases of this kind too", ...field("standing") }),
+    twins.length > 0 && h(Tick, { label: `Retire ${twins.join(", ")}, which answers the same question`, ...field("replace") }),
+    h(
+      Row,
+      null,
+      h(
+        kit.Button,
+        { tone: "main", disabled: !ready, onClick: submit, title: "Ctrl+Enter" },
+        savesNothing ? "Answer, save nothing" : "Answer and save"
+      ),
+      !savesNothing && h(kit.Button, { tone: "plain", disabled: !ready, onClick: cardOnly }, "Answer, save nothing"),
+      h(
+        kit.Button,
+        {
+          tone: "quiet",
+          "aria-expanded": draft.showOptions,
+          onClick: () => update({ showOptions: !draft.showOptions })
+        },
+        "Options"
+      ),
+      !card && h(Faint, null, "Tick at least one card.")
+    ),
+    draft.showOptions && h(
+      Stack,
+      null,
+      h(Field, {
+        label: "Save the question as",
+        placeholder: "The worker's own words",
+        ...field("question")
+      }),
+      h(Field, { label: "Expires", placeholder: "Never; or 30d, or 2027-01-31", ...field("expires") }),
+      h(Tick, { label: "Hold on all boards", ...field("all_boards") }),
+      entry.client && h(Tick, { label: "Hold for every client, not only this one", ...field("general") })
+    )
+  );
+}
+var Preview = ({ data, error, entry }) => h(
+  Stack,
+  {
+    role: "status",
+    "aria-label": "What will be saved",
+    style: { gap: 6, display: data || error ? "flex" : "contents" }
+  },
+  h(Problem, { role: "note" }, error),
+  data?.drafts.map(
+    (draft, key) => h(
+      Quote,
+      { key, style: { gap: 0, borderColor: draft.saved ? kit.colours.accent : kit.colours.line } },
+      h(Facts, null, ...reach(draft, data, entry.board)),
+      draft.question.trim() !== entry.question.trim() && (draft.saved || data.drafts.length > 1) && h(FaintText, null, draft.question),
+      draft.saved && h(Text, { style: { fontWeight: 600 } }, draft.answer)
+    )
+  )
+);
+function reach({ saved, limit, needs_wording }, { client, all_boards, expires_at }, board) {
+  if (!saved) {
+    const remedy = needs_wording ? " To save it, write the question in full under Options." : "";
+    return [`Will not be saved, because ${limit}. It holds only for what is released now.${remedy}`];
+  }
+  return [
+    `Will be saved for ${client ? `client ${client}'s cards` : "every card"} on ${all_boards ? "all boards" : `board ${board}`}`,
+    expires_at && `until ${localTime(expires_at)}`,
+    limit && `workers will see it, but it stops no question by itself: ${limit}`
+  ];
+}
+
+// dashboard/ui/related.js
+var FOUND = 5;
+function Related({ entry, blocked, use, take }) {
+  const offer = (ruling) => h(Offer, { key: ruling.id, ruling, blocked, use });
+  return h(
+    Column,
+    { share: 1, role: "complementary", "aria-label": "Related rulings" },
+    h(Heading, null, "Related rulings"),
+    entry.related.length ? entry.related.map(offer) : h(Faint, null, "None found."),
+    entry.earlier_answer && h(Earlier, { ...entry.earlier_answer, take }),
+    h(Disclosure, { summary: "Use another ruling" }, h(Found, { board: entry.board, offer }))
+  );
+}
+var Offer = ({ ruling, blocked, use }) => h(
+  Quote,
+  null,
+  h(Faint, null, h(Text, null, ruling.question)),
+  h(Text, null, ruling.ruling),
+  h(
+    Row,
+    null,
+    h(
+      kit.Button,
+      {
+        tone: "plain",
+        disabled: blocked,
+        onClick: () => use(ruling.id),
+        title: `Answer with ${ruling.id}, which learns this wording. You can remove that under Rulings.`
+      },
+      `Use ${ruling.id}`
+    ),
+    h(ClientBadge, { client: ruling.client })
+  )
+);
+var Earlier = ({ task_id, text, authors, take }) => h(
+  Quote,
+  null,
+  h(Facts, null, `Answered on ${task_id} by ${authors.join(", ")}, and not saved`),
+  h(Text, null, text),
+  h(Row, null, h(kit.Button, { tone: "plain", onClick: () => take(text) }, "Copy to my answer"))
+);
+function Found({ board, offer }) {
+  const [typed, setTyped] = React.useState("");
+  const reading = useReading(
+    onBoard(board, "rulings"),
+    { q: useSettled(typed.trim()), limit: FOUND },
+    { poll: false }
+  );
+  return h(
+    React.Fragment,
+    null,
+    h(Row, null, h(Search, { label: "Search rulings", value: typed, set: setTyped })),
+    h(Loaded, { reading, what: "the rulings" }, ({ rows, total }) => {
+      const active = rows.filter((ruling) => !ruling.retirement);
+      if (!active.length) return h(Faint, null, "No active ruling matches.");
+      return [...active.map(offer), total > FOUND && h(Faint, { key: "more" }, "More match. Add a word.")];
+    })
+  );
+}
+
+// dashboard/ui/question.js
+var UNFOLDED_CARDS = 5;
+function outcome({ reach: reach2, released, notes }) {
+  const cards = Object.entries(released).map(([id, status]) => `${id} is ${status}`);
+  return [reach2, `${cards.join(", ")}.`, ...notes].join("\n");
+}
+function Question({ entry, draft, update, done }) {
+  const shown = useShown();
+  const sender = useSender((error) => update({ error }));
+  const [first, ...others] = entry.cards.filter((card) => !draft.skipped.includes(card.task_id));
+  async function answer(fields) {
+    const cards = [...new Set(others.map((card) => card.task_id))];
+    const body = { task_id: first.task_id, rev: first.rev, release_all: cards.length > 0, cards, ...fields };
+    const reply = await sender.send(onBoard(entry.board, "answers"), body);
+    if (reply) done(outcome(reply));
+  }
+  const blocked = sender.busy || !first;
+  return h(
+    Panel,
+    { "aria-label": shorten(shown(entry.ask), 100), tabIndex: -1 },
+    h(
+      Columns,
+      null,
+      h(
+        Column,
+        { share: 5 },
+        h(
+          Row,
+          null,
+          h(Tag, null, entry.board),
+          h(ClientBadge, { client: entry.client }),
+          entry.card_count > 1 && h(Tag, { tone: "warn" }, count(entry.card_count, "card")),
+          h(Faint, null, "asked ", h(Age, { at: entry.asked_at }))
+        ),
+        h(Asked, { entry }),
+        h(Cards, { entry, draft, update }),
+        h(AnswerForm, { entry, draft, update, card: first, answer, blocked }),
+        h(Problem, null, draft.error)
+      ),
+      h(Related, { entry, blocked, use: (id) => answer({ use: id }), take: (text) => update({ text }) })
+    )
+  );
+}
+var Asked = ({ entry: { ask, options, question } }) => h(
+  Stack,
+  { style: { gap: 6 } },
+  h(Text, { whole: true, style: { fontSize: "1.1em", fontWeight: 600 } }, ask),
+  options.length > 0 && h(
+    "ul",
+    { "aria-label": "Options on offer", style: { margin: 0, paddingLeft: 20, listStyle: "disc" } },
+    options.map((option, key) => h("li", { key }, h(Words, null, option)))
+  ),
+  ask.trim() !== question.trim() && h(Quote, null, h(Faint, null, "In full"), h(Text, null, question))
+);
+function Cards({ entry, draft, update }) {
+  const { board, cards, card_count } = entry;
+  const tick = (card) => ({
+    label: `Release ${card.task_id}`,
+    value: !draft.skipped.includes(card.task_id),
+    set: (ticked) => update({
+      skipped: ticked ? draft.skipped.filter((id) => id !== card.task_id) : [...draft.skipped, card.task_id]
+    })
+  });
+  const line = (card) => h(Card2, {
+    key: `${card.task_id} ${card.rev}`,
+    board,
+    card,
+    tick: (cards.length > 1 || draft.skipped.length > 0) && tick(card)
+  });
+  const folded = cards.slice(UNFOLDED_CARDS).filter((card) => !card.wording && !card.happened);
+  const ids = cards.map((card) => card.task_id);
+  return h(
+    Stack,
+    { style: { gap: 4 } },
+    cards.length > 1 && h(Tick, {
+      label: `Release all ${cards.length} cards`,
+      value: !ids.some((id) => draft.skipped.includes(id)),
+      set: (ticked) => update({ skipped: ticked ? [] : ids.slice(1) })
+    }),
+    cards.filter((card) => !folded.includes(card)).map(line),
+    folded.length > 0 && h(
+      Disclosure,
+      { summary: `${count(folded.length, "more card")} with the very same words` },
+      folded.map(line)
+    ),
+    card_count > cards.length && h(
+      Faint,
+      null,
+      `${count(card_count - cards.length, "more card")} will be listed once these are released.`
+    )
+  );
+}
+var Card2 = ({ board, card, tick }) => h(
+  Row,
+  { style: { flexWrap: "nowrap", alignItems: "flex-start" } },
+  tick && h(Tick, { ...tick, unlabelled: true }),
+  h(
+    Stack,
+    { style: { gap: 2, flex: 1 } },
+    h(CardLine, {
+      board,
+      task_id: card.task_id,
+      facts: [card.title, card.status, card.times_asked > 1 && `asked ${card.times_asked} times`]
+    }),
+    card.happened && h(Problem, { role: "note" }, card.happened),
+    card.wording && h(Quote, null, h(Facts, null, "In its own words"), h(Text, { whole: true }, card.wording))
+  )
+);
+
+// dashboard/ui/inbox.js
+function Inbox() {
+  const [offset, setOffset] = useOffset();
+  return h(
+    Loaded,
+    { reading: useReading("/inbox", { offset }), what: "the inbox" },
+    (inbox) => h(Entries, { inbox, setOffset })
+  );
+}
+function Entries({ inbox, setOffset }) {
+  const { announce } = useSession();
+  const { pairs, stranded, discard } = useDrafts(inbox.rows);
+  const list = React.useRef(null);
+  const answeredAt = React.useRef(null);
+  React.useEffect(() => {
+    const entries = [...list.current.children];
+    if (answeredAt.current !== null) (entries[answeredAt.current] ?? entries.at(-1))?.focus();
+    answeredAt.current = null;
+  }, [inbox]);
+  const { approvals, approval_count } = inbox;
+  const done = (index, draft) => (message) => {
+    answeredAt.current = index;
+    if (draft) discard(draft.id);
+    announce(message, { focus: inbox.total + approval_count === 1 });
+  };
+  return h(
+    Stack,
+    null,
+    h(Problems, { messages: inbox.problems }),
+    stranded.map(
+      (draft) => h(Stranded, {
+        key: draft.id,
+        draft,
+        paged: inbox.total > inbox.limit,
+        discard: () => discard(draft.id)
+      })
+    ),
+    !inbox.total && !approval_count && h(
+      Empty,
+      { title: "No open questions" },
+      "When a Kanban worker blocks its card with a question, it appears here. Save your answer as a ruling, and later workers get it without asking."
+    ),
+    h(
+      Stack,
+      { ref: list },
+      approvals.map(
+        (row, index) => h(Approval, { key: `${row.board} ${row.task_id}`, row, done: done(index) })
+      ),
+      pairs.map(
+        (pair, index) => h(Question, { key: pair.draft.id, ...pair, done: done(approvals.length + index, pair.draft) })
+      )
+    ),
+    approval_count > approvals.length && h(
+      Faint,
+      null,
+      `${count(approval_count, "approval")} in all. The oldest are at the top of the first page.`
+    ),
+    h(Pager, { page: inbox, set: setOffset, of: "questions" }),
+    inbox.other_blocks > 0 && h(
+      Faint,
+      null,
+      `Not listed: ${count(inbox.other_blocks, "card")} blocked for a review or another cause. See Kanban.`
+    )
+  );
+}
+var Stranded = ({ draft, paged, discard }) => h(
+  Panel,
+  { "aria-label": "Unsent answer", style: { borderStyle: "dashed" } },
+  h("strong", null, `Unsent: this question is ${paged ? "on another page, or is " : ""}no longer waiting`),
+  h(FaintText, null, draft.asked),
+  h(Text, { whole: true }, draft.text),
+  h(Problem, null, draft.error),
+  h(Row, null, h(kit.Button, { tone: "plain", onClick: discard }, "Discard"))
+);
+
+// dashboard/ui/moving.js
+var MAX_MEBIBYTES = 64;
+var Moving = () => h(Disclosure, { summary: "Export and import" }, h(Choices));
+function Choices() {
+  const sender = useSender();
+  const picker = React.useRef(null);
+  const [trial, setTrial] = React.useState(null);
+  const [problem, setProblem] = React.useState(null);
+  async function download() {
+    const reply = await sender.change("/export");
+    if (reply) kit.download(reply.name, reply.text);
+  }
+  async function tryOut({ target }) {
+    const [file] = target.files;
+    target.value = "";
+    setTrial(null);
+    setProblem(null);
+    if (!file) return;
+    if (file.size > MAX_MEBIBYTES * 2 ** 20)
+      return setProblem(`${file.name} is larger than ${MAX_MEBIBYTES} MiB.`);
+    const body = { name: file.name, text: await file.text() };
+    const reply = await sender.send("/import", { ...body, dry_run: true });
+    setTrial(reply && { body, message: reply.message });
+  }
+  const confirm = async () => await sender.change("/import", trial.body) && setTrial(null);
+  const button = (name, onClick) => h(kit.Button, { tone: "plain", disabled: sender.busy, onClick }, name);
+  return h(
+    React.Fragment,
+    null,
+    h(
+      Faint,
+      null,
+      "One file holds every board's rulings and every profile's rules. An import merges, and shows you what it would do first."
+    ),
+    h(
+      Row,
+      null,
+      kit.download && button("Export", download),
+      button("Import a file", () => picker.current.click()),
+      !kit.download && h(Faint, null, "To export, type /upheld export FILE in a chat."),
+      h("input", {
+        ref: picker,
+        type: "file",
+        hidden: true,
+        "aria-label": "File to import",
+        onChange: tryOut
+      })
+    ),
+    !trial && h(Problem, null, problem ?? sender.error),
+    trial && h(
+      Panel,
+      null,
+      h(
+        Confirmation,
+        {
+          question: `Import ${trial.body.name}?`,
+          action: "Import",
+          sender,
+          confirm,
+          cancel: () => setTrial(null),
+          autoFocus: true
+        },
+        h(Text, { whole: true }, trial.message)
+      )
+    )
+  );
 }
 
 // dashboard/ui/ruling-forms.js
@@ -1323,7 +1665,7 @@ function RulingForm({ board, old, close }) {
 function ConfirmRuling({ board, draft, reviewed, close, back }) {
   const sender = useSender();
   const [retireTwins, setRetireTwins] = React.useState(false);
-  const { twins, expires_at, client } = reviewed;
+  const { twins, expires_at, client, notes } = reviewed;
   const [old] = draft.replaces;
   const twinIds = twins.map((twin) => twin.id);
   async function confirm() {
@@ -1349,6 +1691,7 @@ function ConfirmRuling({ board, draft, reviewed, close, back }) {
       draft.keys.trim() ? `keys: ${draft.keys}` : "no keys",
       client && `only for client ${client}`
     ),
+    notes.map((note) => h(Problem, { key: note, role: "note" }, note)),
     twins.map(
       ({ id, ruling }) => h(Facts, { key: id }, `${id} already answers this question: ${shorten(ruling, 200)}`)
     ),
@@ -1412,6 +1755,22 @@ function EraseForm({ board, ruling, ruling: { id }, close }) {
     )
   );
 }
+function ShareForm({ board, ruling: { id, client }, close }) {
+  const sender = useSender();
+  const confirm = async () => await sender.change(onBoard(board, "rulings", id, "share")) && close();
+  return h(
+    Confirmation,
+    {
+      question: `Make ${id} hold on all boards${client ? `, for client ${client}` : ""}?`,
+      action: `Share ${id}`,
+      sender,
+      confirm,
+      cancel: close,
+      autoFocus: true
+    },
+    h(Faint, null, "It gets a new id. A board's own ruling on the same question outranks it.")
+  );
+}
 
 // dashboard/ui/ruling.js
 function Ruling({ board, ruling }) {
@@ -1425,6 +1784,7 @@ function Ruling({ board, ruling }) {
   const forms = {
     replace: h(RulingForm, { board, old: ruling, close: form.close }),
     retire: h(RetireForm, { board, ruling, close: form.close }),
+    share: h(ShareForm, { board, ruling, close: form.close }),
     erase: h(EraseForm, { board, ruling, close: form.close })
   };
   return h(
@@ -1455,7 +1815,7 @@ function Ruling({ board, ruling }) {
     ),
     h(Problem, null, sender.error),
     shown === "History" && h(Below, null, h(History, { board, ruling })),
-    shown === "More" && !erased && h(Below, null, h(More, { ruling, change, erase: form.open("erase") })),
+    shown === "More" && !erased && h(Below, null, h(More, { ruling, change, open: form.open })),
     form.name && h(Below, { key: form.name }, forms[form.name])
   );
 }
@@ -1485,6 +1845,7 @@ var Record = ({ ruling, ruling: { retirement } }) => h(
     !retirement && ruling.expires_at && `expires ${localTime(ruling.expires_at)}`,
     ruling.replaces.length > 0 && `replaces ${ruling.replaces.join(", ")}`
   ),
+  ruling.notes.map((note) => h(Facts, { key: note }, note)),
   retirement && h(
     Facts,
     null,
@@ -1493,19 +1854,15 @@ var Record = ({ ruling, ruling: { retirement } }) => h(
     retirement.replaced_by && `see ${retirement.replaced_by}`
   )
 );
-function More({ ruling, change, erase }) {
+function More({ ruling, change, open }) {
   const line = (name, onClick, effect) => h(Row, null, h(kit.Button, { tone: "plain", onClick }, name), h(Faint, null, effect));
   const advise = () => change("advice", { advice_only: !ruling.advice_only });
   return h(
     Stack,
     null,
     !ruling.retirement && (ruling.advice_only ? line("Let it veto", advise, "It may stop a repeated question again.") : line("Make it advice only", advise, "Workers still see it, and it stops no question.")),
-    !ruling.retirement && !ruling.all_boards && line(
-      "Hold on all boards",
-      () => change("share"),
-      "It gets a new id. A board's own ruling still outranks it."
-    ),
-    line("Erase its text", erase, "For a secret that was saved by mistake.")
+    !ruling.retirement && !ruling.all_boards && line("Hold on all boards", open("share"), "Later boards get it too."),
+    line("Erase its text", open("erase"), "For a secret that was saved by mistake.")
   );
 }
 var Wordings = ({ board, id, change }) => h(
@@ -1611,7 +1968,8 @@ function BoardRulings({ board, chooser }) {
         list.rows.map((ruling) => h(Ruling, { key: `${board} ${ruling.id}`, board, ruling })),
         h(Pager, { page: list, set: setOffset, of: "rulings" })
       )
-    )
+    ),
+    h(Moving)
   );
 }
 var NoRulings = ({ list }) => list.active + list.retired ? h(Empty, { title: "No ruling matches" }, "Try fewer words, or show both active and retired rulings.") : h(
@@ -1648,9 +2006,9 @@ function Page({ view, setView }) {
   const id = React.useId();
   const { key, View, jobs } = VIEWS.find((each) => each.key === view) ?? VIEWS[0];
   React.useEffect(() => void (notice && announce(null)), [key, isPrivate2]);
-  const { waiting, profile, warnings = {}, without_plugin: lacking = [] } = status.data ?? {};
+  const { waiting, approvals, profile, warnings = {}, without_plugin: lacking = [] } = status.data ?? {};
   const tabs = VIEWS.map(
-    (tab) => tab.key === "inbox" && waiting ? { ...tab, name: `Inbox (${number(waiting)})` } : tab
+    (tab) => tab.key === "inbox" && waiting + approvals > 0 ? { ...tab, name: `Inbox (${number(waiting + approvals)})` } : tab
   );
   const warned = [...new Set(jobs.flatMap((job) => warnings[job] ?? []))];
   return h(
@@ -1789,12 +2147,16 @@ function StatusItem({ open }) {
   const parts = [
     data.problem ? "rulings need repair" : count(data.active, "ruling"),
     data.waiting > 0 && `${count(data.waiting, "question")} waiting`,
+    data.approvals > 0 && `${count(data.approvals, "approval")} waiting`,
     veto && `last veto: ${isPrivate2 ? veto.id : printable(shorten(veto.title, 40))}, ${ago(veto.at)}`,
     data.cap_reached && "veto cap reached"
   ];
   return h(
     StatusButton,
-    { onClick: () => open(data.waiting ? "inbox" : "rulings"), title: `Upheld, board ${data.board}` },
+    {
+      onClick: () => open(data.waiting || data.approvals ? "inbox" : "rulings"),
+      title: `Upheld, board ${data.board}`
+    },
     parts.filter(Boolean).join(" · ")
   );
 }

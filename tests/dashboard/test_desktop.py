@@ -68,7 +68,7 @@ def test_the_sidebar_opens_the_inbox_and_the_status_item_follows(desktop, world,
     assert page.evaluate("app.id") == "upheld"
     press(page.get_by_label("Sidebar"), "Upheld")
     page.get_by_label("Your answer").fill("Parquet.")
-    page.get_by_role("button", name="Answer", exact=True).dblclick()
+    page.get_by_role("button", name="Answer and save", exact=True).dblclick()
     expect(page.get_by_text("No open questions")).to_be_visible()
     assert (world.card(card)[0], len(world.card(card)[1])) == ("ready", 1)
     page.clock.fast_forward(3000)
@@ -154,6 +154,35 @@ def test_a_refusal_stays_in_view_and_typing_outlives_a_poll(desktop, world, page
         "Yes."
     )
     assert page.evaluate("window.ran") is None
+
+
+def test_a_draft_and_its_refusal_outlive_a_card_that_was_released_elsewhere(desktop, world, page):
+    card = world.asking(QUESTION)
+    desktop("the inbox")
+    page.get_by_label("Your answer").fill("Parquet.")
+    page.evaluate("app.hold = '/inbox'")
+    world.kanban("unblock_task", card)
+    press(page, "Answer and save")
+    expect(page.get_by_role("alert")).to_contain_text("no longer waiting")
+    page.evaluate("app.release()")
+    press(page, "Refresh")
+    unsent = page.get_by_role("article", name="Unsent answer")
+    expect(unsent).to_contain_text(re.compile("Parquet\\..*nothing was changed"))
+    press(unsent, "Discard")
+    expect(unsent).to_have_count(0)
+
+
+def test_a_permission_is_saved_only_when_it_is_standing(desktop, world, page):
+    world.asking("Migration 0042 drops the legacy_orders table. OK to run the migration on production?")
+    desktop("the inbox")
+    page.get_by_label("Your answer").fill("yes")
+    preview = page.get_by_role("status", name="What will be saved")
+    expect(preview).to_contain_text("Will not be saved, because it is about one particular thing")
+    page.get_by_label("Standing").check()
+    expect(preview).to_contain_text("Will be saved for every card on board default")
+    press(page, "Answer and save")
+    expect(page.get_by_role("status", name="Last change")).to_contain_text("It holds for every card")
+    assert "standing" in world.active()[0][1]
 
 
 def test_the_chip_follows_the_focused_chat_and_privacy_mode(desktop, world, page):

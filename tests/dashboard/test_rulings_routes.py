@@ -1,5 +1,6 @@
 """The inbox and rulings routes, over boards that Hermes's own code writes."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -25,8 +26,8 @@ def ids(api, route=RULINGS, **query):
 
 
 def test_one_answer_saves_a_ruling_and_releases_every_card_that_asked(api, world):
-    world.rule("May I compress the export?", "Yes.")
-    cards = [world.asking(QUESTION), world.asking("The schema is done. Parquet or CSV for the export?")]
+    world.rule("Should the weekly export be CSV or Parquet?", "CSV.")
+    cards = [world.asking(QUESTION), world.asking(QUESTION)]
     world.asking("review-required: done")
     elsewhere = world.asking(QUESTION, board="shop")
     reply = api.get("/inbox").json()
@@ -37,7 +38,7 @@ def test_one_answer_saves_a_ruling_and_releases_every_card_that_asked(api, world
 
     answered = answer(api, first, text="Parquet.", release_all=True).json()
     assert answered["released"] == dict.fromkeys(cards, "ready")
-    assert world.active() == [("P-1", "Yes."), ("P-2", "Parquet.")]
+    assert world.active() == [("P-1", "CSV."), ("P-2", "Parquet.")]
     assert world.board().log.read().record("P-2")["surface"] == "dashboard"
     assert [entry["cards"][0]["task_id"] for entry in inbox(api)] == [elsewhere]
 
@@ -58,6 +59,35 @@ def test_a_new_answer_can_replace_the_ruling_on_the_same_question(api, world):
     assert entry["twins"] == ["P-1"]
     answer(api, entry, text="Parquet.", replace=True)
     assert world.active() == [("P-2", "Parquet.")]
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "saved"),
+    [
+        ("Which format for the export?\nA) CSV\nB) Parquet", "B", 1),
+        ("1) Which time zone for the report?\n2) Which currency for invoices?", "1) UTC 2) Euro", 2),
+        ("Should I proceed?", "Yes.", 0),
+    ],
+)
+def test_the_preview_is_what_the_answer_then_saves(api, world, question, text, saved):
+    id = world.asking(question)
+    [entry] = inbox(api)
+    body = {"task_id": id, "rev": entry["rev"], "text": text}
+    drafts = api.post("/boards/default/previews", json=body).json()["drafts"]
+    assert (world.active(), world.card(id)) == ([], ("blocked", []))
+    assert len(answer(api, entry, text=text).json()["saved"]) == saved
+    stored = [(ruling.question, ruling.ruling) for ruling in world.board().log.read().active]
+    assert [(draft["question"], draft["answer"]) for draft in drafts if draft["saved"]] == stored
+
+
+def test_only_a_call_that_was_shown_is_approved(api, world):
+    id = world.held("make ship TO=eu")
+    [row] = api.get("/inbox").json()["approvals"]
+    world.tries(id, "make ship TO=us")
+    route = f"/boards/default/cards/{id}/approve"
+    assert [api.post(route, json={"calls": calls}).status_code for calls in ([], ["stale"])] == [422, 400]
+    assert api.post(route, json={"calls": [row["calls"][0]["id"]]}).json()["status"] == "ready"
+    assert [world.tries(id, f"make ship TO={to}") for to in ("us", "eu")] == ["asked", "used"]
 
 
 def test_an_answer_never_lands_on_a_question_that_was_not_shown(api, world):
@@ -182,6 +212,17 @@ def test_the_page_is_told_which_profiles_lack_the_plugin(api, world):
     assert api.get("/status").json()["without_plugin"] == ["ops"]
 
 
+def test_an_export_is_tried_and_then_imported(api, world):
+    world.rule("Tea or coffee?", "Tea.")
+    upload = {"name": "mine.json", "text": api.post("/export").json()["text"]}
+    shutil.rmtree(world.store)
+    assert api.post("/import", json={**upload, "dry_run": True}).json()["ok"]
+    cut_short = api.post("/import", json={**upload, "text": upload["text"][:-20]})
+    assert (cut_short.status_code, cut_short.json()["detail"][:10], world.active()) == (400, "mine.json:", [])
+    api.post("/import", json=upload)
+    assert world.active() == [("P-1", "Tea.")]
+
+
 def test_each_profile_sees_its_own_settings_and_rulings(api, world):
     world.configure("ops", rulings={"scope": "profile"}, claims=False)
     world.rule("Tea or coffee?", "Tea.")
@@ -239,6 +280,9 @@ DRAFT = {"question": "Q?", "ruling": "A."}
         (f"{RULINGS}/P-9/retire", {"reason": "old"}, 404),
         (f"{RULINGS}/P-1/retire", {"reason": " "}, 400),
         (f"{RULINGS}/P-1/retire", {"reason": "old", "replaced_by": "P-1"}, 400),
+        ("/boards/default/previews", {"task_id": "t_gone", "rev": "", "text": "A."}, 409),
+        ("/boards/default/cards/t_gone/approve", {"calls": ["a1"]}, 400),
+        ("/boards/typo/cards/t_1/refuse", {"calls": ["a1"], "reason": "No."}, 404),
         (f"{RULINGS}/P-9/erase", {}, 404),
         (f"{RULINGS}/P-1/restore", {}, 400),
         (f"{RULINGS}/P-1/forget", {"wording": "never learned"}, 400),

@@ -15,6 +15,9 @@ from upheld_harness.install import install_plugin
 pytestmark = [pytest.mark.browser, pytest.mark.hermes]
 
 TOKEN = "a-token-for-these-tests"
+DESKTOP, PHONE = 1280, 390
+
+expect.set_options(timeout=20_000)  # The dashboard is slow to load on a busy machine.
 
 
 @pytest.fixture(scope="module")
@@ -75,36 +78,94 @@ def test_every_route_needs_the_token(address, app):
         assert client.get("/status", headers={"X-Hermes-Session-Token": TOKEN}).json()["board"] == "default"
 
 
+def last_change(page):
+    return page.get_by_role("status", name="Last change")
+
+
+def assert_fits(page):
+    """Nothing is wider than the window, and on a phone each button is high enough for a finger."""
+    width = page.viewport_size["width"]
+    script = "all => all.map((each) => each.getBoundingClientRect()).filter((box) => box.width)"
+    assert max(box["right"] for box in page.locator(".upheld *").evaluate_all(script)) <= width
+    if width == PHONE:
+        assert min(box["height"] for box in page.locator(".upheld button").evaluate_all(script)) >= 44
+
+
 def test_from_blocked_cards_to_released_ones(world, visit, page):
-    world.rule("May I compress the nightly logs?", "Yes, with zstd.")
-    twins = [world.asking(QUESTION), world.asking("The schema is done. Parquet or CSV for the export?")]
-    related = world.asking("May I compress the weekly logs?")
+    world.rule("Which compression should the nightly logs use?", "Use zstd.")
+    first, second, left, last = (world.asking(QUESTION) for _ in range(4))
+    other = world.asking("Which codec for archived videos?")
     odd = world.asking(f"Is this safe? {MARKUP}", title=MARKUP)
     visit()
     expect(page.get_by_role("tab", selected=True)).to_have_text("Inbox (3)")
 
     question = page.get_by_role("article", name=QUESTION)
     question.get_by_label("Your answer").fill("Parquet.")
-    for tab in ("Rulings", "Inbox"):  # What was typed outlives a look at another view.
-        page.get_by_role("tab", name=tab).click()
-    expect(question).to_contain_text("asks: The schema is done.")
+    press(question, "Options")
+    question.get_by_label("Expires").fill("30d")
+    question.get_by_label(f"Release {left}").uncheck()
+    # All of that outlives a visit to Kanban, and the release of the group's first card there.
+    page.get_by_role("link", name="Kanban").click()
+    world.kanban("unblock_task", first)
+    page.get_by_role("link", name="Upheld").click()
+    expect(question).to_contain_text(
+        re.compile("3 cards.*Will be saved for every card on board default · until")
+    )
+    unseen = world.asking(QUESTION)
+    page.route("**/upheld/inbox*", lambda route: route.abort())
     question.get_by_label("Your answer").press("Control+Enter")
-    expect(page.get_by_text("Answered with P-2")).to_be_visible()
-    assert [world.card(id)[0] for id in twins] == ["ready", "ready"]
+    expect(last_change(page)).to_contain_text("Saved P-2")
+    page.unroute("**/upheld/inbox*")
+    assert [world.card(id)[0] for id in (second, left, last, unseen)] == ["ready", "blocked"] * 2
+    assert "expires_at" in world.board().log.read().record("P-2")
 
-    press(page.get_by_role("article", name="May I compress the weekly logs?"), "Use P-1")
-    expect(page.get_by_text(f"{related} is ready")).to_be_visible()
-    assert "Yes, with zstd." in world.card(related)[1][0]
+    press(page, "Refresh")
+    expect(question).to_contain_text("2 cards")
+    press(question, "Use P-2")
+    codec = page.get_by_role("article", name="Which codec")
+    expect(codec).to_be_focused()
+    codec.get_by_text("Use another ruling").click()
+    codec.get_by_label("Search rulings").fill("zstd")
+    press(codec, "Use P-1")
+    expect(last_change(page)).to_contain_text(f"{other} is ready")
 
     question = page.get_by_role("article", name="Is this safe?")
-    expect(question.get_by_text(MARKUP)).to_have_count(2)
-    question.get_by_label("Your answer").fill("No.")
-    press(question, "Answer once")
+    expect(question).to_contain_text(MARKUP)
+    question.get_by_label("Your answer").fill("Not sure, let me ask the client.")
+    expect(question).to_contain_text("Will not be saved, because it puts the decision off")
+    expect(question.get_by_role("button", name="Answer and save")).to_have_count(0)
+    press(question, "Answer, save nothing")
     expect(page.get_by_text("No open questions")).to_be_visible()
-    assert (world.card(odd)[0], world.active()) == (
-        "ready",
-        [("P-1", "Yes, with zstd."), ("P-2", "Parquet.")],
-    )
+    assert (world.card(odd)[0], world.active()) == ("ready", [("P-1", "Use zstd."), ("P-2", "Parquet.")])
+
+    page.get_by_role("tab", name="Rulings").click()
+    page.get_by_role("article", name="P-1").get_by_text("1 learned wording").click()
+    press(page, "Remove wording 1")
+    expect(last_change(page)).to_contain_text("P-1 has forgotten: Which codec")
+
+
+@pytest.mark.parametrize("width", [DESKTOP, PHONE])
+def test_a_call_is_approved_once_and_another_refused(world, visit, page, width):
+    board, command = f"ship-{width}", f"make ship TO=eu NOTE='{MARKUP}'"
+    approved, refused = (world.held(command, board) for _ in range(2))
+    page.set_viewport_size({"width": width, "height": 860})
+    visit()
+    approval = page.get_by_role("article", name=f"Approval for {approved}")
+    expect(approval.get_by_text(command, exact=True)).to_be_visible()
+    assert_fits(page)
+    press(approval, "Approve once")
+    expect(last_change(page)).to_contain_text(f"{approved} is ready")
+    assert [world.tries(id, command, board) for id in (refused, approved)] == ["asked", "used"]
+
+    approval = page.get_by_role("article", name=f"Approval for {refused}")
+    expect(approval).to_be_focused()
+    press(approval, "Refuse")
+    page.keyboard.type("Not on a Friday.")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("No open questions")).to_be_visible()
+    status, [comment] = world.card(refused, board)
+    assert (status, "Not on a Friday." in comment) == ("ready", True)
+    assert world.tries(refused, command, board) == "refused"
 
 
 def test_a_ruling_is_added_replaced_and_retired_from_the_keyboard(world, visit, page):
@@ -147,6 +208,22 @@ def test_a_ruling_is_added_replaced_and_retired_from_the_keyboard(world, visit, 
     expect(page.get_by_text("P-2 retired.")).to_be_visible()
     page.get_by_label("Show", exact=True).select_option("retired")
     expect(page.get_by_role("article")).to_contain_text(["the kettle broke", "see P-2"])
+
+
+def test_rulings_are_exported_and_an_import_is_shown_before_it_is_made(world, visit, page, tmp_path):
+    world.rule("Tea or coffee?", "Tea.", board="origin")
+    visit("rulings")
+    page.get_by_text("Export and import").click()
+    with page.expect_download() as download:
+        press(page, "Export")
+    file = tmp_path / "colleague.json"
+    file.write_text(download.value.path().read_text().replace('"origin"', '"copy"'))
+    page.get_by_label("File to import").set_input_files(file)
+    expect(page.get_by_role("form", name="Import colleague.json?")).to_contain_text("copy")
+    assert world.active("copy") == []
+    press(page, "Import")
+    expect(last_change(page)).to_contain_text("copy")
+    assert world.active("copy") == [("P-1", "Tea.")]
 
 
 def test_rulings_are_paged_and_searched_and_show_their_history(world, visit, page):

@@ -10,7 +10,9 @@ import yaml
 from upheld.claims.claim import Claim, Flag
 from upheld.claims.log import FlagLog, Origin
 from upheld.clients.sessions import Sessions
+from upheld.corrections.approvals import Approvals, held_call
 from upheld.corrections.learning import from_sentence
+from upheld.corrections.messages import APPROVAL_PREFIX
 from upheld.corrections.store import Store
 from upheld.corrections.tasks import Task
 from upheld.rulings import Author, Block, Board
@@ -77,6 +79,24 @@ class World:
 
     def veto(self, task_id, question, board="default"):
         assert review_block(self.board(board), task_id, Block(question), advisory=False, judge=None).veto
+
+    def is_stopped(self, task_id, question, board="default"):
+        review = review_block(self.board(board), task_id, Block(question), advisory=False, judge=None)
+        return bool(review.refusal)
+
+    def tries(self, task_id, command, board="default"):
+        """A worker's call meets a review rule. Returns the call's state, which is `used` if it may run."""
+        call = held_call("terminal", {"command": command}, "/srv/shop", {"r9": "ask before shipping"}, "1")
+        return Approvals(self.corrections().folder, board, task_id).attempt(call).state
+
+    def held(self, command, board="default"):
+        """A card whose worker has met a review rule, and blocked."""
+        id = self.kanban("create_task", title="Ship it", assignee="default", board=board)
+        self.tries(id, command, board)
+        self.kanban(
+            "block_task", id, reason=f"{APPROVAL_PREFIX} May I ship?", kind="needs_input", board=board
+        )
+        return id
 
     def rely(self, task_id, id, board="default"):
         record_completed(self.board(board), task_id, f"Done per precedent {id}.")

@@ -97,12 +97,16 @@ function StatusItem({ open }) {
   const parts = [
     data.problem ? "rulings need repair" : count(data.active, "ruling"),
     data.waiting > 0 && `${count(data.waiting, "question")} waiting`,
+    data.approvals > 0 && `${count(data.approvals, "approval")} waiting`,
     veto && `last veto: ${isPrivate ? veto.id : printable(shorten(veto.title, 40))}, ${ago(veto.at)}`,
     data.cap_reached && "veto cap reached",
   ];
   return h(
     StatusButton,
-    { onClick: () => open(data.waiting ? "inbox" : "rulings"), title: `Upheld, board ${data.board}` },
+    {
+      onClick: () => open(data.waiting || data.approvals ? "inbox" : "rulings"),
+      title: `Upheld, board ${data.board}`,
+    },
     parts.filter(Boolean).join(" · "),
   );
 }

@@ -12,6 +12,7 @@ export let React;
  * recall, remember a flag that outlives the page
  * stash            optional: `get` and `set` a JSON value that outlives a reload, and ends with the tab
  * draft(text)      offers a prompt without sending it, and resolves to "composer", "clipboard" or null
+ * download         optional: saves a file, given its name and its text
  * sessionAddress   optional: the address of a session, given its id and its profile
  * onChange(fn)     optional: calls `fn` when the backend announces a change; returns a way to stop
  */

@@ -44,9 +44,11 @@ export function Page({ view, setView }) {
   const id = React.useId();
   const { key, View, jobs } = VIEWS.find((each) => each.key === view) ?? VIEWS[0];
   React.useEffect(() => void (notice && announce(null)), [key, isPrivate]);
-  const { waiting, profile, warnings = {}, without_plugin: lacking = [] } = status.data ?? {};
+  const { waiting, approvals, profile, warnings = {}, without_plugin: lacking = [] } = status.data ?? {};
   const tabs = VIEWS.map((tab) =>
-    tab.key === "inbox" && waiting ? { ...tab, name: `Inbox (${number(waiting)})` } : tab,
+    tab.key === "inbox" && waiting + approvals > 0
+      ? { ...tab, name: `Inbox (${number(waiting + approvals)})` }
+      : tab,
   );
   const warned = [...new Set(jobs.flatMap((job) => warnings[job] ?? []))];
   return h(

@@ -61,7 +61,7 @@ export function RulingForm({ board, old, close }) {
 function ConfirmRuling({ board, draft, reviewed, close, back }) {
   const sender = useSender();
   const [retireTwins, setRetireTwins] = React.useState(false);
-  const { twins, expires_at, client } = reviewed;
+  const { twins, expires_at, client, notes } = reviewed;
   const [old] = draft.replaces;
   const twinIds = twins.map((twin) => twin.id);
   async function confirm() {
@@ -87,6 +87,7 @@ function ConfirmRuling({ board, draft, reviewed, close, back }) {
       draft.keys.trim() ? `keys: ${draft.keys}` : "no keys",
       client && `only for client ${client}`,
     ),
+    notes.map((note) => h(Problem, { key: note, role: "note" }, note)),
     twins.map(({ id, ruling }) =>
       h(Facts, { key: id }, `${id} already answers this question: ${shorten(ruling, 200)}`),
     ),
@@ -151,5 +152,22 @@ export function EraseForm({ board, ruling, ruling: { id }, close }) {
       null,
       "This cannot be undone. Its question, answer and wordings go from Upheld's files, and it is retired.",
     ),
+  );
+}
+
+export function ShareForm({ board, ruling: { id, client }, close }) {
+  const sender = useSender();
+  const confirm = async () => (await sender.change(onBoard(board, "rulings", id, "share"))) && close();
+  return h(
+    Confirmation,
+    {
+      question: `Make ${id} hold on all boards${client ? `, for client ${client}` : ""}?`,
+      action: `Share ${id}`,
+      sender,
+      confirm,
+      cancel: close,
+      autoFocus: true,
+    },
+    h(Faint, null, "It gets a new id. A board's own ruling on the same question outranks it."),
   );
 }

@@ -23,7 +23,7 @@ import {
 } from "./layout.js";
 import { CardLine } from "./origin.js";
 import { ClientBadge } from "./privacy.js";
-import { EraseForm, RetireForm, RulingForm } from "./ruling-forms.js";
+import { EraseForm, RetireForm, RulingForm, ShareForm } from "./ruling-forms.js";
 import { Loaded, Problem } from "./states.js";
 import { count, localTime, number } from "./words.js";
 
@@ -40,6 +40,7 @@ export function Ruling({ board, ruling }) {
   const forms = {
     replace: h(RulingForm, { board, old: ruling, close: form.close }),
     retire: h(RetireForm, { board, ruling, close: form.close }),
+    share: h(ShareForm, { board, ruling, close: form.close }),
     erase: h(EraseForm, { board, ruling, close: form.close }),
   };
   return h(
@@ -71,7 +72,7 @@ export function Ruling({ board, ruling }) {
       ),
     h(Problem, null, sender.error),
     shown === "History" && h(Below, null, h(History, { board, ruling })),
-    shown === "More" && !erased && h(Below, null, h(More, { ruling, change, erase: form.open("erase") })),
+    shown === "More" && !erased && h(Below, null, h(More, { ruling, change, open: form.open })),
     form.name && h(Below, { key: form.name }, forms[form.name]),
   );
 }
@@ -108,6 +109,7 @@ const Record = ({ ruling, ruling: { retirement } }) =>
       !retirement && ruling.expires_at && `expires ${localTime(ruling.expires_at)}`,
       ruling.replaces.length > 0 && `replaces ${ruling.replaces.join(", ")}`,
     ),
+    ruling.notes.map((note) => h(Facts, { key: note }, note)),
     retirement &&
       h(
         Facts,
@@ -118,7 +120,7 @@ const Record = ({ ruling, ruling: { retirement } }) =>
       ),
   );
 
-function More({ ruling, change, erase }) {
+function More({ ruling, change, open }) {
   const line = (name, onClick, effect) =>
     h(Row, null, h(kit.Button, { tone: "plain", onClick }, name), h(Faint, null, effect));
   const advise = () => change("advice", { advice_only: !ruling.advice_only });
@@ -131,12 +133,8 @@ function More({ ruling, change, erase }) {
         : line("Make it advice only", advise, "Workers still see it, and it stops no question.")),
     !ruling.retirement &&
       !ruling.all_boards &&
-      line(
-        "Hold on all boards",
-        () => change("share"),
-        "It gets a new id. A board's own ruling still outranks it.",
-      ),
-    line("Erase its text", erase, "For a secret that was saved by mistake."),
+      line("Hold on all boards", open("share"), "Later boards get it too."),
+    line("Erase its text", open("erase"), "For a secret that was saved by mistake."),
   );
 }
 

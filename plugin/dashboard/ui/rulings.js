@@ -5,6 +5,7 @@ import { onBoard, useOffset, useReading, useSettled } from "./data.js";
 import { useKept } from "./kept.js";
 import { React, h, kit } from "./kit.js";
 import { Faint, Panel, Row, Stack, Words } from "./layout.js";
+import { Moving } from "./moving.js";
 import { Ruling } from "./ruling.js";
 import { RulingForm } from "./ruling-forms.js";
 import { Empty, Loaded } from "./states.js";
@@ -59,6 +60,7 @@ function BoardRulings({ board, chooser }) {
         h(Pager, { page: list, set: setOffset, of: "rulings" }),
       ),
     ),
+    h(Moving),
   );
 }
 

@@ -54,6 +54,11 @@ install(React, {
     get: (name) => attempt(() => JSON.parse(sessionStorage.getItem(`upheld.${name}`))),
     set: (name, value) => attempt(() => sessionStorage.setItem(`upheld.${name}`, JSON.stringify(value))),
   },
+  download(name, text) {
+    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  },
   sessionAddress: (resume, profile) =>
     withQuery(`${location.pathname.replace(/\/upheld\/?$/, "")}/chat`, { resume, profile }),
   draft: (text) =>

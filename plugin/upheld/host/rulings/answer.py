@@ -105,6 +105,13 @@ def answer(hermes: Hermes, request: Request, author: Author) -> Answered:
     return result
 
 
+def drafts_for(request: Request, question: str) -> list[Draft]:
+    """What the request's text would be saved as. The page shows this before the person answers."""
+    # To say when a ruling ends is to say that it holds until then.
+    standing = request.standing or bool(request.expires)
+    return draft(question, (request.text or "").strip(), standing=standing, wording=request.question)
+
+
 def _check(request: Request) -> None:
     if (request.text is None) == (request.use is None):
         raise RulingError('give either an answer, as in `answer TASK "text"`, or --use with a ruling\'s id')
@@ -155,10 +162,9 @@ def _use(view: BoardView, request: Request, result: Answered, used: Ruling, auth
     result.reach = f"Answered with {used.id}. Nothing new was saved."
     if not request.once and subject(result.question) != "elsewhere":
         saving.learn_wording(view.board, used.id, result.question, author)
-        result.reach = (
-            f"Answered with {used.id}, which has learned this wording."
-            f" To undo: hermes precedent wordings {used.id} --board {view.board.name}"
-        )
+        undo = f"hermes precedent wordings {used.id} --board {view.board.name}"
+        undo = "remove it under Rulings." if author.surface == "dashboard" else undo
+        result.reach = f"Answered with {used.id}, which has learned this wording. To undo: {undo}"
 
 
 def _save(view: BoardView, request: Request, result: Answered, author: Author) -> None:
@@ -175,10 +181,8 @@ def _save(view: BoardView, request: Request, result: Answered, author: Author) -
     if request.once:
         result.reach = saving.reach_line(result.board, Draft(result.question, result.answer), None, origin)
         return
-    # To say when a ruling ends is to say that it holds until then.
-    standing = request.standing or bool(request.expires)
     lines = []
-    for each in draft(result.question, result.answer, standing=standing, wording=request.question):
+    for each in drafts_for(request, result.question):
         id = None
         if each.is_ruling:
             id, notes = saving.save(view.board, each, origin)

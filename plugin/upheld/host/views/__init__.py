@@ -3,7 +3,7 @@
 `dashboard/plugin_api.py` maps routes to them. Each takes a `Viewer` first, and may raise one of `REFUSALS`.
 """
 
-from . import cards, claims, clients, corrections, inbox, rulings, status
+from . import approvals, cards, claims, clients, corrections, inbox, moving, rulings, status
 from .errors import REFUSALS, reason_of, status_of
 from .memory import Memory
 from .paging import Page
@@ -13,11 +13,13 @@ __all__ = [
     "REFUSALS",
     "Memory",
     "Page",
+    "approvals",
     "cards",
     "claims",
     "clients",
     "corrections",
     "inbox",
+    "moving",
     "reason_of",
     "rulings",
     "status",

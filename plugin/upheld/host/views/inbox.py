@@ -1,27 +1,37 @@
-"""The open questions of every board, and answering one."""
+"""The open questions and approvals of every board, and answering a question."""
 
 import hashlib
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ...kanban import DatabaseError, read_only
 from ...rulings import RulingError
+from ...rulings.drafting import Draft
+from ...rulings.expiry import parse_expiry
 from ...rulings.inbox import OpenQuestion, grouped, is_question
+from ...rulings.log import checked_text
+from ...rulings.matching.reach import NO_SUBJECT
 from ...rulings.records import Rulings
 from ...storage import ChainState, StoreError
+from ...storage.owners import ALL
+from .. import approvals
 from ..rulings import answer as answering
 from ..rulings.boards import board_databases, open_board
 from ..rulings.inbox import describe_group, read_boards
-from .boards import Reading, opened
-from .errors import Changed, NotFound
+from .boards import Reading, database_of, opened
+from .errors import Changed
 from .memory import stamp
 from .paging import Json, Page, cut
 from .viewer import Viewer
 
 _MAX_QUESTION = 8000
+_MAX_ASK = 1000
+_MAX_OPTIONS = 26
 _MAX_TITLE = 300
-_MAX_CARDS = 20
+_MAX_CARDS = 200
+_MAX_APPROVALS = 25
 _MAX_PROBLEMS = 20
 _KEPT_ENTRIES = 1000
 
@@ -37,6 +47,7 @@ class Waiting(NamedTuple):
     groups: list[Group]
     other_blocks: int
     problems: list[str]
+    approvals: list[Json]
 
 
 def waiting(viewer: Viewer) -> Waiting:
@@ -47,6 +58,7 @@ def waiting(viewer: Viewer) -> Waiting:
         sorted(groups, key=lambda group: group.questions[0].asked_at),
         sum(board.other_blocks for board in boards),
         [problem for board in boards for problem in board.problems],
+        sorted((row for board in boards for row in board.approvals), key=lambda row: row["asked_at"]),
     )
 
 
@@ -54,22 +66,77 @@ def listing(viewer: Viewer, page: Page) -> Json:
     found = waiting(viewer)
     shown = page.of(found.groups, partial(_entry, viewer, found.problems))
     problems = list(dict.fromkeys(found.problems))[:_MAX_PROBLEMS]
-    return {**shown, "other_blocks": found.other_blocks, "problems": problems}
+    return {
+        **shown,
+        "approvals": [] if shown["offset"] else found.approvals[:_MAX_APPROVALS],
+        "approval_count": len(found.approvals),
+        "other_blocks": found.other_blocks,
+        "problems": problems,
+    }
+
+
+def preview(viewer: Viewer, board: str, rev: str, fields: Json) -> Json:
+    """What `answer` would save, and the rulings that it could replace. Changes nothing."""
+    request = answering.Request(**fields, board=board)
+    groups = _waiting_on(viewer, board, database_of(viewer, board)).groups
+    asked = _still_asked([each for group in groups for each in group.questions], request.task_id, rev)
+    checked_text("the answer", request.text or "")
+    drafts = answering.drafts_for(request, "\n\n".join(each.text for each in asked))
+    client = None if request.general else asked[0].client
+    with opened(viewer, board) as kept:
+        rulings = kept.read().rulings
+        twins = [
+            id
+            for each in drafts
+            if each.is_ruling
+            for id in _rivals(rulings, client, each, request.all_boards)
+        ]
+    return {
+        "drafts": list(map(_drafted, drafts)),
+        "client": client,
+        "all_boards": request.all_boards,
+        "expires_at": request.expires and parse_expiry(request.expires, datetime.now(UTC)),
+        "twins": list(dict.fromkeys(twins)),
+    }
 
 
 def answer(viewer: Viewer, board: str, rev: str, fields: Json) -> Json:
     """`fields` are a `Request`'s. Refused unless the card still waits on the question that has this `rev`."""
     request = answering.Request(**fields, board=board)
-    author, databases = viewer.author(), board_databases(viewer.hermes)
-    if board not in databases:
-        raise NotFound(f"there is no board named {board!r}")
+    author = viewer.author()
+    database_of(viewer, board)
     views, problems = read_boards(viewer.hermes, board)
     if not views:
         raise RulingError("; ".join(problems))
-    if rev not in (_rev(each) for each in views[0].questions if each.card.id == request.task_id):
-        raise Changed(f"{request.task_id} is no longer waiting on this question, so nothing was changed")
+    _still_asked(views[0].questions, request.task_id, rev)
     answered = answering.answer(viewer.hermes, request, author)
-    return {name: getattr(answered, name) for name in ("board", "ruling", "client", "released", "notes")}
+    names = ("board", "ruling", "saved", "reach", "client", "released", "notes")
+    return {name: getattr(answered, name) for name in names}
+
+
+def _still_asked(questions: list[OpenQuestion], task_id: str, rev: str) -> list[OpenQuestion]:
+    """The card's questions, one of which must be the one that was shown."""
+    asked = [each for each in questions if each.card.id == task_id]
+    if rev not in map(_rev, asked):
+        raise Changed(f"{task_id} is no longer waiting on this question, so nothing was changed")
+    return asked
+
+
+def _drafted(draft: Draft) -> Json:
+    return {
+        "question": draft.question,
+        "answer": draft.answer,
+        "saved": draft.is_ruling,
+        "limit": draft.limit and draft.limit.why,
+        "could_stand": draft.could_stand,
+        "needs_wording": draft.limit is NO_SUBJECT,
+    }
+
+
+def _rivals(rulings: Rulings, client: str | None, draft: Draft, all_boards: bool) -> list[str]:
+    """The rulings of the same reach as the draft that give another answer to its question."""
+    others = [each.id for each in rulings.of(client).twins(draft.question) if each.ruling != draft.answer]
+    return [id for id in others if (rulings.added[id]["board"] == ALL) == all_boards]
 
 
 def _rev(question: OpenQuestion) -> str:
@@ -80,8 +147,14 @@ def _waiting_on(viewer: Viewer, name: str, database: Path) -> Waiting:
     def read() -> Waiting:
         views, problems = read_boards(viewer.hermes, name)
         groups = [Group(name, tuple(each)) for view in views for each in grouped(view.questions)]
-        others = sum(not is_question(block) for view in views for block in view.history.waiting())
-        return Waiting(groups, others, problems)
+        calls = {
+            row["task_id"]: row
+            for view in views
+            for row in approvals.waiting_on(viewer.hermes, view, problems)
+        }
+        blocks = [block for view in views for block in view.history.waiting()]
+        others = sum(not is_question(block) and block.task_id not in calls for block in blocks)
+        return Waiting(groups, others, problems, list(calls.values()))
 
     vetoes = open_board(viewer.hermes, name).folder / "cards"
     key = "waiting", database, viewer.hermes.profile()
@@ -116,19 +189,27 @@ def _entry(viewer: Viewer, problems: list[str], group: Group) -> Json:
 
 
 def _describe(group: Group, rulings: Rulings) -> Json:
-    entry = describe_group(group.board, list(group.questions[:_MAX_CARDS]), rulings)
+    shown = list(group.questions[:_MAX_CARDS])
+    entry = describe_group(group.board, shown, rulings)
     fields = ("task_id", "status", "asked_at", "times_asked", "vetoed_by")
     cards = [
         {
             **{name: card[name] for name in fields},
+            "happened": card.get("happened"),
+            "rev": _rev(question),
             "title": cut(card["title"], _MAX_TITLE),
-            "wording": None if card["question"] == entry["question"] else cut(card["question"], _MAX_TITLE),
+            "wording": None
+            if card["question"] == entry["question"]
+            else cut(card["question"], _MAX_QUESTION),
         }
-        for card in entry["cards"]
+        for card, question in zip(entry["cards"], shown, strict=True)
     ]
     return {
         **{name: entry[name] for name in ("board", "client", "asked_at", "related")},
         "question": cut(entry["question"], _MAX_QUESTION),
+        "ask": cut(entry.get("ask", entry["question"]), _MAX_ASK),
+        "options": [cut(option, _MAX_ASK) for option in entry.get("options", [])[:_MAX_OPTIONS]],
+        "earlier_answer": entry.get("earlier_answer"),
         "rev": _rev(group.questions[0]),
         "cards": cards,
         "card_count": len({each.card.id for each in group.questions}),

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from ...rulings import Author, Board
+from ...rulings import Author, Board, Ruling
 from ...rulings.expiry import parse_expiry
 from ...rulings.log import MAX_WORDINGS, checked_text
 from ...rulings.observations import Usage
 from ...rulings.overview import vetoed_at
-from ...rulings.records import Rulings
+from ...rulings.records import Rulings, as_ruling
 from ...storage import locked
 from ...storage.owners import ALL
-from ..rulings import actions, amending
+from ..rulings import actions, amending, saving
 from ..rulings.boards import open_board
 from .boards import Reading, opened
 from .errors import Changed, NotFound
@@ -83,7 +83,8 @@ def review(viewer: Viewer, board: str, draft: Draft) -> Json:
     # A board's own ruling outranks one for all boards, and cannot replace it.
     rivals = [ruling for ruling in found if draft.all_boards or added[ruling.id]["board"] != ALL]
     twins = [ruling.shown() for ruling in rivals if ruling.id not in draft.replaces]
-    return {"twins": twins, "expires_at": expires_at, "client": client}
+    notes = saving.notes_on(Ruling("This ruling", draft.question, draft.ruling))
+    return {"twins": twins, "expires_at": expires_at, "client": client, "notes": list(notes)}
 
 
 def add(viewer: Viewer, board: str, draft: Draft) -> Json:
@@ -181,6 +182,7 @@ def _row(reading: Reading, id: str, usage: Usage, capped: set[str]) -> Json:
         **{name: add.get(name) for name in fields},
         "retirement": retirement
         and {name: retirement.get(name) for name in ("reason", "replaced_by", "author", "created_at")},
+        "notes": [] if retirement else list(saving.notes_on(as_ruling(add))),
         "all_boards": add["board"] == ALL,
         "advice_only": bool(add.get("advice_only")),
         "erased": bool(add.get("erased")),

@@ -15,14 +15,15 @@ from .viewer import Viewer
 
 
 def summary(viewer: Viewer) -> Json:
-    board = board_name(viewer.hermes.root())
+    board, found = board_name(viewer.hermes.root()), waiting(viewer)
     return {
         "profile": viewer.hermes.profile(),
         "warnings": {job: _warnings(viewer.hermes, job) for job in JOBS},
         "without_plugin": [name for name, each in profiles(viewer.hermes).items() if not each.runs_plugin()],
         "board": board,
         "boards": board_choices(viewer),
-        "waiting": len(waiting(viewer).groups),
+        "waiting": len(found.groups),
+        "approvals": len(found.approvals),
         **_rulings(viewer, board),
     }
 
