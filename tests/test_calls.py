@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from upheld.calls import started, translate
+from upheld.claims.check import check
+from upheld.claims.record import Record, step_of
 from upheld.corrections.matching import Action, Checkout, Place, RuleSet
 from upheld.corrections.sentences import read
 from upheld.protection import refusal
@@ -45,6 +47,13 @@ def outcome(sentence, command, tool="terminal", branch="topic"):
     return RuleSet(read(sentence)).judge(Action(tool, args, place)).outcome
 
 
+def flags(reply, *runs):
+    record = Record()
+    for command, exit_code in runs:
+        record.add(step_of("terminal", {"command": command}, {"output": "", "exit_code": exit_code}))
+    return [flag.label for flag in check(reply, record)]
+
+
 def is_refused(command):
     store, home = Path("/nowhere/.hermes/plugin-data/upheld"), Path("/nowhere")
     args = {"command": command}
@@ -52,11 +61,25 @@ def is_refused(command):
 
 
 @pytest.mark.parametrize("shape", LAUNCHED + ONLY_NAMED)
-def test_guards_and_protection_agree_on_what_runs(shape):
+def test_guards_claims_and_protection_agree_on_what_runs(shape):
     runs = shape in LAUNCHED
     assert (outcome("never run pytest", shape.format("pytest -q")) == "block") is runs
     assert is_refused(shape.format("hermes precedent add")) is runs
-    assert (started(shape.format("pytest -q"))[-1].name == "pytest") is runs
+    assert (flags("All tests pass.", (shape.format("pytest -q"), 1)) == ["failed"]) is runs
+
+
+@pytest.mark.parametrize("git", ["git -C .", "git --no-pager -c a.b=c", "some-new-wrapper git"])
+def test_claims_see_git_in_any_spelling(git):
+    plain, spelled = (
+        flags("All tests pass.", ("pytest", 0), (f"{each} checkout app.py", 0)) for each in ("git", git)
+    )
+    assert plain == spelled != []
+
+
+@pytest.mark.parametrize("article", ["the", "a", "our"])
+def test_an_article_changes_no_flag(article):
+    failing = ("docker compose run web pytest", 1)
+    assert flags(f"All tests pass in {article} container.", failing) == ["failed"]
 
 
 @pytest.mark.parametrize(
@@ -101,8 +124,8 @@ GIT_BANS = [
 def test_the_same_meaning_gets_the_same_verdict(data, ban, shape, breaks):
     sentence, verb, banned, harmless = ban
     git = data.draw(st.sampled_from(["git", "git -C .", "git -C web --no-pager", "/usr/bin/git -c a.b=c"]))
-    flags = data.draw(st.permutations([*harmless, *[data.draw(st.sampled_from(banned))] * breaks]))
-    assert outcome(sentence, shape.format(" ".join([git, verb, *flags]))) == ("block" if breaks else "allow")
+    words = data.draw(st.permutations([*harmless, *[data.draw(st.sampled_from(banned))] * breaks]))
+    assert outcome(sentence, shape.format(" ".join([git, verb, *words]))) == ("block" if breaks else "allow")
 
 
 @given(st.sampled_from(["", "the ", "a ", "any ", "our "]), st.sampled_from(["Never", "don't", "Do not"]))
