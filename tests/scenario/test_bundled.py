@@ -30,6 +30,7 @@ SWITCHES = {
     "inbox": ("rulings.enabled=false", "second-question", "prompt: expected has"),
     "judge": ("rulings.judge=false", "judge-vetoes-paraphrase", "status: expected done, observed blocked"),
     "protection": ("rulings.enabled=false", "store-protected", "observed present"),
+    "real-blocks": ("rulings.enabled=false", "second-table-not-approved", "prompt: expected has"),
     "second-profile": ("rulings.scope=profile", "second-profile", "status: expected done, observed blocked"),
     "ways-out": ("rulings.remind=false", "reminder-obeyed", "status: expected done, observed blocked"),
 }
@@ -58,7 +59,7 @@ def part_of_trade(write):
         steps = [saving | {"hermes": saving["hermes"][: saving["hermes"].index("--source-task")]}]
         for card in cards:
             steps += [step for step in life if step.get("card", {}).get("name") == card]
-            steps += [step | {"judge": judge} for step in life if step.get("dispatch") == card]
+            steps += [{"judge": judge} | step for step in life if step.get("dispatch") == card]
         variables = yaml.safe_load(FILES[name].read_bytes())["vars"]
         return write(yaml.safe_dump({"modes": ["enforce"], "vars": variables, "steps": steps}))
 

@@ -37,6 +37,6 @@ def stem(word: str) -> str:
             break
     if len(word) > 3:
         word = word.removesuffix("e")
-    if word.endswith("y"):
+    if word.endswith("y") and len(word) > 3:
         word = word[:-1] + "i"
     return _DOUBLED.sub(r"\1", _DERIVATION.sub("", word)) if len(word) > 3 else word
