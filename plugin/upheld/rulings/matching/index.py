@@ -5,10 +5,11 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from operator import itemgetter
+from typing import NamedTuple
 
 from ..ruling import Ruling
 from .sentences import is_question, sentences
-from .words import telling_keys, vocabulary
+from .words import keys, telling_keys, vocabulary
 
 # How much a word counts, beside one in a sentence that asks.
 _IN_STATUS = 0.7
@@ -25,6 +26,8 @@ _MOST = 0.6
 # Rare words go first, so on a very large board the words left over when this runs out tell little.
 _MAX_POSTINGS = 2500
 _MAX_KEYS = 200
+# Two known words in a question of two say less than twelve in twelve.
+_FAIR_SAMPLE = 12
 
 Weights = Mapping[str, float]
 
@@ -33,12 +36,21 @@ def weights_of(text: str) -> dict[str, float]:
     """Each key of `text`, and how much it counts there."""
     parts = [(is_question(part), telling_keys(part)) for part in sentences(text)]
     # "OK to go ahead?" asks, but what it asks about is in the sentences around it.
-    asked = set[str]().union(*(keys for asks, keys in parts if asks and len(keys) > 1))
+    asked = set[str]().union(*(words for asks, words in parts if asks and len(words) > 1))
     weights = dict.fromkeys(sorted(asked)[:_MAX_KEYS], 1.0)
-    for _, keys in parts:
-        for key in sorted(keys)[: _MAX_KEYS - len(weights)]:
+    for _, words in parts:
+        for key in sorted(words)[: _MAX_KEYS - len(weights)]:
             weights.setdefault(key, _IN_STATUS if asked else 1.0)
     return weights
+
+
+class _Read(NamedTuple):
+    """A ruling, as far as comparing needs it."""
+
+    wordings: list[Weights]
+    all_words: list[set[str]]
+    """Of each wording, with those that are only about asking."""
+    answer: set[str]
 
 
 class Index:
@@ -46,7 +58,7 @@ class Index:
         self._rulings: dict[int, Ruling] = {}
         self._positions: dict[str, int] = {}
         self._postings: dict[str, list[int]] = defaultdict(list)
-        self._read: dict[int, tuple[list[Weights], set[str]]] = {}
+        self._read: dict[int, _Read] = {}
         self._added = 0
 
     def add(self, ruling: Ruling) -> None:
@@ -72,10 +84,18 @@ class Index:
             if (budget := budget - len(postings)) <= 0:
                 break
         shortlist = heapq.nlargest(2 * limit, rough.items(), key=itemgetter(1, 0))
-        scored = [(position, self._similarity(position, asked)) for position, _ in shortlist]
+        said = set(keys(text))
+        scored = [(position, self._similarity(position, asked, said)) for position, _ in shortlist]
         return [
             (self._rulings[at], score) for at, score in heapq.nlargest(limit, scored, key=itemgetter(1, 0))
         ]
+
+    def familiarity(self, text: str) -> float:
+        """From 0 to 1: how much of the text's own vocabulary this board has seen before."""
+        words = [
+            key for key in telling_keys(text) - vocabulary("common") if len(key) > 2 or not key.isascii()
+        ]
+        return sum(bool(self._postings.get(key)) for key in words) / max(len(words), _FAIR_SAMPLE)
 
     def holding(self, text: str) -> list[Ruling]:
         """The rulings that have the rarest keys of `text`, oldest first."""
@@ -90,14 +110,17 @@ class Index:
         is_common = key in vocabulary("common") or (key.isascii() and len(key) <= (2 if key.isdigit() else 1))
         return (_COMMON if is_common else 1.0) * math.log(1 + rulings / holding) / math.log(1 + rulings)
 
-    def _similarity(self, position: int, asked: Weights) -> float:
-        """To whichever wording of the ruling fits best. The answer's words add to what is shared."""
+    def _similarity(self, position: int, asked: Weights, said: set[str]) -> float:
+        """To whichever wording of the ruling fits best."""
         if position not in self._read:
             ruling = self._rulings[position]
-            read: list[Weights] = [weights_of(wording) for wording in (ruling.question, *ruling.also)]
-            self._read[position] = read, telling_keys(" ".join((ruling.ruling, *ruling.keys)))
-        wordings, answer = self._read[position]
-        return round(max(self._fit(asked, wording, answer) for wording in wordings), 6)
+            texts = (ruling.question, *ruling.also)
+            answer = telling_keys(" ".join((ruling.ruling, *ruling.keys)))
+            self._read[position] = _Read([*map(weights_of, texts)], [set(keys(each)) for each in texts], answer)
+        read = self._read[position]
+        recurring = max(len(words & said) / max(len(words), 2) for words in read.all_words)
+        fit = max(self._fit(asked, wording, read.answer) for wording in read.wordings)
+        return round(max(fit, recurring) if recurring >= _MOST else fit, 6)
 
     def _fit(self, asked: Weights, wording: Weights, answer: set[str]) -> float:
         """Unlike a cosine, it is not divided by the text's own size: a long status must not hide a repeat."""
@@ -107,9 +130,7 @@ class Index:
             if key in wording or key in answer
         )
         size = math.hypot(*(weight * self._rarity(key) for key, weight in wording.items()))
-        score = shared / (_SCALE * max(size, 1.0)) * min(shared / _ENOUGH_SHARED, 1.0)
-        recurring = sum(key in asked for key in wording) / max(len(wording), 2)
-        return max(score, recurring) if recurring >= _MOST else score
+        return shared / (_SCALE * max(size, 1.0)) * min(shared / _ENOUGH_SHARED, 1.0)
 
 
 def _all_keys(ruling: Ruling) -> set[str]:

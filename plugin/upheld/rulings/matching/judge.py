@@ -10,7 +10,7 @@ from ...masking import mask_secrets
 from ...text import as_data, one_line
 from ..ruling import Ruling
 from .controls import CONTROLS
-from .match import RELATED_SIMILARITY, Candidate, Fate, Hearing, Match, Outcome
+from .match import Candidate, Fate, Hearing, Match
 from .reach import limit_of, spelled_out
 from .verdicts import read_verdicts
 
@@ -121,16 +121,22 @@ def _unheard(match: Match, fate: Fate, detail: str) -> Match:
 
 def _left_open(match: Match) -> Match:
     hearing = Hearing("open", "no ruling settles it")
-    similarity = match.candidates[0].similarity if match.candidates else 0.0
-    outcome: Outcome = "suggest" if similarity >= RELATED_SIMILARITY else "pass"
-    return Match(outcome, match.candidates, (f"judge: {hearing.detail}",), 0.0, "judge", hearing=hearing)
+    return replace(
+        _heard(match, hearing), outcome="pass" if match.outcome == "pass" else "suggest", confidence=0.0
+    )
 
 
 def _settled(match: Match, ruling: Ruling) -> Match:
     hearing = Hearing("settled", f"{ruling.id} settles it, and every control question was answered rightly")
     chosen = next((each for each in match.candidates if each.ruling == ruling), Candidate(ruling, 0.0))
     candidates = (chosen, *(each for each in match.candidates if each is not chosen))
-    return Match("veto", candidates, (f"judge: {hearing.detail}",), 1.0, "judge", hearing=hearing)
+    return replace(_heard(match, hearing), outcome="veto", candidates=candidates, confidence=1.0)
+
+
+def _heard(match: Match, hearing: Hearing) -> Match:
+    return replace(
+        match, reasons=(f"judge: {hearing.detail}",), stage="judge", sent_back=False, hearing=hearing
+    )
 
 
 def _shortlist(match: Match, board: Collection[Ruling]) -> list[Ruling]:

@@ -14,9 +14,7 @@ Fate = Literal[
 USABLE_FATES = ("settled", "open")
 
 MAX_RELATED = 3
-RELATED_SIMILARITY = 0.17
-"""About one question in ten from another project reaches this by chance."""
-CLOSE_SIMILARITY = 0.52
+CLOSE_SIMILARITY = 0.5
 """Under one in ten of a project's own unsettled questions reaches this."""
 
 
@@ -52,6 +50,8 @@ class Match:
     """The first candidate may answer the question, so the worker looks once. The outcome is `suggest`."""
     hearing: Hearing | None = None
     """What became of the call to the judge, if one was due."""
+    related_similarity: float = 0.15
+    """The similarity from which a candidate counts as related to this question."""
 
     @property
     def ruling(self) -> Ruling | None:
@@ -69,4 +69,4 @@ class Match:
         if self.outcome == "pass":
             return []
         first, *others = self.candidates[:MAX_RELATED]
-        return [first.ruling, *(each.ruling for each in others if each.similarity >= RELATED_SIMILARITY)]
+        return [first.ruling, *(each.ruling for each in others if each.similarity >= self.related_similarity)]

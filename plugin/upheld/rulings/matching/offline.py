@@ -1,12 +1,13 @@
 """The offline stage. Words find the ruling, but they veto only a reason that repeats it word for word."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from ..citations import RULING_ID, cited_ids, named_ids, quotes
 from ..ruling import Ruling
 from .index import Index
-from .match import CLOSE_SIMILARITY, MAX_RELATED, RELATED_SIMILARITY, Candidate, Match
+from .match import CLOSE_SIMILARITY, MAX_RELATED, Candidate, Match
 from .reach import SECRET, limit_of, spelled_out
 from .wording import difference, restates, statements, subject, wording
 from .words import keys
@@ -14,7 +15,9 @@ from .words import keys
 MAX_REASON = 20_000
 """Of a longer reason only the two ends are read, and it is never stopped."""
 MAX_CANDIDATES = 12
-_CITED_SIMILARITY = 0.1
+# Similarity times familiarity. Under one question in ten from another project reaches it by chance.
+_RELATED = 0.018
+_LEAST_RELATED = 0.04
 
 
 class Matcher:
@@ -41,7 +44,8 @@ class Matcher:
             return Match("pass", reasons=("the board has no active ruling",))
         if too_long := len(reason) > MAX_REASON:
             reason = f"{reason[: MAX_REASON // 2]}\n{reason[-MAX_REASON // 2 :]}"
-        similarity, cited = self._similarities(reason)
+        related = self._related_similarity(reason)
+        similarity, cited = self._similarities(reason, related)
         best_first = sorted(similarity, key=lambda ruling: (-similarity[ruling], ruling not in cited))
         candidates = [
             Candidate(
@@ -49,12 +53,16 @@ class Matcher:
             )
             for place, ruling in enumerate(best_first[:MAX_CANDIDATES])
         ]
-        if not candidates or candidates[0].similarity < RELATED_SIMILARITY:
+        if not candidates or candidates[0].similarity < related:
             confidence = candidates[0].similarity if candidates else 0.0
-            return Match("pass", tuple(candidates), ("no ruling is close to the question",), confidence)
-        if too_long:
-            return _suggestion(candidates, f"the reason is longer than {MAX_REASON:,} characters")
-        return self._stop(reason, candidates, cited) or _suggestion(candidates, candidates[0].objections[0])
+            match = Match("pass", tuple(candidates), ("no ruling is close to the question",), confidence)
+        elif too_long:
+            match = _suggestion(candidates, f"the reason is longer than {MAX_REASON:,} characters")
+        else:
+            match = self._stop(reason, candidates, cited) or _suggestion(
+                candidates, candidates[0].objections[0]
+            )
+        return replace(match, related_similarity=related)
 
     def twins(self, question: str) -> list[Ruling]:
         """The rulings that have this very question among their wordings."""
@@ -97,18 +105,27 @@ class Matcher:
             index.add(ruling)
         return index
 
-    def _similarities(self, reason: str) -> tuple[dict[Ruling, float], list[Ruling]]:
+    def _related_similarity(self, reason: str) -> float:
+        """A paraphrase may share one word with its ruling. Among foreign words, one is only chance."""
+        familiarity = self._index.familiarity(reason)
+        return (
+            min(max(_RELATED / familiarity, _LEAST_RELATED), CLOSE_SIMILARITY)
+            if familiarity
+            else CLOSE_SIMILARITY
+        )
+
+    def _similarities(self, reason: str, related: float) -> tuple[dict[Ruling, float], list[Ruling]]:
         """How much each of the best rulings resembles the reason, and which of them it cites or quotes."""
         similarity = dict(self._index.rank(RULING_ID.sub(" ", reason), MAX_CANDIDATES))
         named = [self._by_id[id] for id in cited_ids(reason) if id in self._by_id][:MAX_CANDIDATES]
         # Every board has a P-1, and a worker may have read of another board's.
         says_more = bool(named) and subject(RULING_ID.sub(" ", reason)) == "own"
-        cited = [each for each in named if not says_more or similarity.get(each, 0.0) >= _CITED_SIMILARITY]
+        cited = [each for each in named if not says_more or similarity.get(each, 0.0) >= related]
         cited += quotes(reason, list(similarity))
         said = set(keys(reason))
         for ruling in similarity:
             if ruling.keys and said.issuperset(keys(" ".join(ruling.keys))):
-                similarity[ruling] = max(similarity[ruling], RELATED_SIMILARITY)
+                similarity[ruling] = max(similarity[ruling], related)
         for ruling in cited:
             similarity[ruling] = max(similarity.get(ruling, 0.0), CLOSE_SIMILARITY)
         # Only a twin scores 1, so that it comes first.
