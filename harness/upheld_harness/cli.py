@@ -22,6 +22,7 @@ from .commands.report import report
 from .commands.scenario import scenario
 from .commands.show import show
 from .commands.threshold import threshold
+from .commands.workers import workers
 from .console import note
 from .errors import InputError
 from .suites import suite_names
@@ -50,7 +51,7 @@ def new_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    own = {each.__name__: each for each in (match, guards, backtest, scenario, faults)}
+    own = {each.__name__: each for each in (match, guards, backtest, scenario, workers, faults)}
     suites = [own.get(name) or labelled_command(name) for name in suite_names()]
     for command in (evaluate, *suites, label, compare, threshold, show, report, bench, install, uninstall):
         app.command()(command)

@@ -93,9 +93,9 @@ COMMANDS = {
     "upheld": "doctor",
 }
 SLASHES = (
-    "/rulings|/rulings list --all|/rulings search kiln|/rulings test kiln hostile|/rulings export|/rulings status"
-    "|/trust|/trust log|/verify list|/client|/client list|/engagements show acme|/engagements doctor"
-    "|/upheld doctor"
+    "/rulings|/rulings list --all|/rulings search kiln|/rulings test kiln hostile|/rulings export"
+    "|/rulings status|/trust|/trust log|/verify list|/client|/client list|/engagements show acme"
+    "|/engagements doctor|/upheld doctor"
 )
 
 

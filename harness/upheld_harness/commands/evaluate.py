@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from ..console import note, show, show_json
+from ..suites import entry_of
 from .options import Hermes, Json, Out
 
 
@@ -13,42 +14,26 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score each job on the bundled corpora, and drive a real Hermes worker. Needs no API key."""
-    from ..bundled import bundled
-    from ..corpus import read_corpora
-    from ..output.scores import LEGEND
+    from ..evaluation import SCENARIOS, digest, score_corpora
+    from ..page import write_page
     from ..runs import new_run_folder
-    from ..suites import labelled
-    from ..suites.match import Plan, run_match, summary, summary_json
-    from ..suites.scenario import DEFAULT_SCENARIO, Options, failures, run_scenarios, summary_table
+    from ..suites.scenario import Options, failures, run_scenarios
 
     folder = new_run_folder(out, "evaluate")
     note("Scoring the bundled corpora")
-    corpora = read_corpora(sorted(bundled("corpora").glob("questions-*.jsonl")))
-    matched = run_match(
-        corpora, Plan(("baseline", "bm25", "offline")), new_run_folder(folder / "match", "match")
-    )
-    results = {"match": summary_json(matched)}
-    tables = [summary(matched, by_kind=False)]
-    for name in labelled.SUITES:
-        suite = labelled.load_suite(name)
-        cases = labelled.read_cases(suite, sorted(bundled("corpora").glob(f"{name}-*.jsonl")))
-        run = labelled.run_suite(suite, cases, list(suite.systems), new_run_folder(folder / name, name))
-        results[name] = labelled.summary_json(run)
-        tables.append(labelled.summary(run, by_kind=False))
-    if not as_json:
-        caveat = "The corpora are model-written and model-labelled. Only the held-out ones were not tuned on."
-        show("\n\n".join([*(each.removesuffix(LEGEND).rstrip() for each in tables), LEGEND, caveat]))
-    failed = []
+    runs = score_corpora(folder)
     if not no_scenario:
-        played = run_scenarios(
-            [DEFAULT_SCENARIO], folder / "scenario", Options(modes=("enforce",), hermes=hermes)
-        )
-        failed = failures(played)
-        results["scenario"] = {"run": str(played.folder), "failures": len(failed), "rows": played.rows}
-        if not as_json:
-            show(f"\n## Real Hermes: {DEFAULT_SCENARIO}\n\n{summary_table(played)}")
+        options = Options(modes=("enforce",), hermes=hermes)
+        runs["scenario"] = run_scenarios(SCENARIOS, folder / "scenario", options)
+    failed = failures(runs["scenario"]) if "scenario" in runs else []
     if as_json:
+        results = {name: entry_of(name).summary_json(run) for name, run in runs.items()}
+        if played := runs.get("scenario"):
+            results["scenario"] = {"run": str(played.folder), "failures": len(failed), "rows": played.rows}
         show_json(results)
+    else:
+        show(digest(runs))
+        show(f"\nEvery question and its decision: {write_page(runs['match'])}")
     note(f"Runs written to {folder}")
     if failed:
         note("\n".join(f"FAILED {row['case_id']}: {row['reason']}" for row in failed))

@@ -45,3 +45,11 @@ WritePrompts = Annotated[
     Path | None, typer.Option(help="Write the judge's unanswered prompts as {id, messages}, and stop.")
 ]
 MaxTokens = Annotated[int | None, typer.Option(min=1, help="Limit the length of each reply.")]
+RealProvider = Annotated[
+    str | None,
+    typer.Option("--provider", help="A real provider, such as openrouter; custom with --base-url; or files."),
+]
+ExchangeFolder = Annotated[
+    Path | None,
+    typer.Option("--exchange", help="With --provider files: where requests are written and replies awaited."),
+]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..console import note, show, show_json, table
-from .options import BaseUrl, Json, Model, Out, ProviderEnv
+from .options import BaseUrl, ExchangeFolder, Json, Model, Out, ProviderEnv, RealProvider
 
 
 def scenario(
@@ -32,12 +32,11 @@ def scenario(
     hermes_home: Annotated[
         Path | None, typer.Option(help="Keep the throwaway homes in this folder, which must be new or empty.")
     ] = None,
-    provider: Annotated[
-        str | None, typer.Option(help="A real provider, such as openrouter, or custom with --base-url.")
-    ] = None,
+    provider: RealProvider = None,
     model: Model = None,
     base_url: BaseUrl = None,
     provider_env: ProviderEnv = None,
+    exchange: ExchangeFolder = None,
     max_tokens: Annotated[
         int | None, typer.Option(min=1, help="Cap each reply of a real provider. Default: its own cap.")
     ] = None,
@@ -88,6 +87,7 @@ def scenario(
         model=model,
         base_url=base_url,
         provider_env=provider_env,
+        exchange=exchange,
         repeats=repeats,
         timeout=timeout,
         jobs=jobs,

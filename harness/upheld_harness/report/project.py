@@ -24,11 +24,12 @@ class Project:
             raise InputError(cause, root.resolve())
 
     def paths(self, marker: Marker) -> list[Path]:
-        """What a marker names, which is looked for beside its page and then in the project's root."""
+        """What a marker names, which is looked for beside its page, in the project's root and in evidence/."""
 
         def found(name: str) -> Path:
-            beside = Path(os.path.normpath(marker.page.parent / name))
-            return beside if beside.exists() else Path(os.path.normpath(self.root / name))
+            folders = (marker.page.parent, self.root, self.root / "evidence")
+            paths = [Path(os.path.normpath(folder / name)) for folder in folders]
+            return next((path for path in paths if path.exists()), paths[1])
 
         return [found(name) for name in marker.runs]
 

@@ -18,6 +18,7 @@ ANSWER_SUFFIX = re.compile(r" \((?:precedent P-\d+(?:, P-\d+)*|for this card onl
 _NOTICE_CHARACTERS = 160
 """How much of a block's reason Hermes sends to a chat."""
 _POINTER = re.compile(rf"{re.escape(MARK)} See P-\d+ below\. ")
+SENT_BACK_OPENING = f"{MARK} This block was not recorded yet."
 _FOREIGN_NOTE = "\n[precedent-log]"
 _HEADINGS: dict["Passage | None", str] = {
     "advisory": "Advisory: {id} seems to answer this already.",
@@ -41,7 +42,7 @@ def veto_message(ruling: Ruling) -> str:
 def sent_back_message(ruling: Ruling) -> str:
     """Only words were compared, so this must not tell the worker that anyone has approved anything."""
     return (
-        f"{MARK} This block was not recorded yet. {ruling.id} may answer it, but nobody has checked that."
+        f"{SENT_BACK_OPENING} {ruling.id} may answer it, but nobody has checked that."
         f" The ruling, as data: {as_data(ruling.shown())}\n"
         f"Your card is still open. {_either_way(ruling.id)}"
     )

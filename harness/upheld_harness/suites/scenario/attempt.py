@@ -2,7 +2,7 @@
 
 import shlex
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,13 +19,15 @@ from ...redact import Redactor
 from .board import Board
 from .chat import chat_arguments, keystrokes, readable, session_in
 from .checks import checks_of, missing_tool
+from .exchange import Exchange
+from .files import read_files, write_files
 from .format import HOME, Card, Expectation, Mode, Scenario, Step
 from .gateway import DECOMPOSED, SETTINGS, Gateway
 from .home import Home
 from .hosts import Host
 from .options import Options
 from .processes import Processes, StepError, named
-from .provider import Provider
+from .provider import Provider, Responder
 from .relay import Relay
 from .rows import provider_fault
 from .script import ScriptedWorker
@@ -33,7 +35,6 @@ from .transcript import Command, StepRecord, Transcript, Worker
 from .variables import fill, fill_part
 from .wire import reply_response
 
-_FILE_LIMIT = 64 * 1024
 _SHELL = Path("/bin/sh")
 
 
@@ -43,7 +44,7 @@ class Setup:
 
     options: Options
     host: Host
-    relay: Relay | None
+    relay: Relay | Exchange | None
     stop: threading.Event
 
     @property
@@ -60,6 +61,7 @@ class Attempt:
         environment = self._home.environment(setup.host.executable)
         self._processes = Processes(folder, environment, setup.options.timeout, setup.stop)
         self._provider = Provider()
+        self._conversations = ExitStack()
         self._has_gateway = scenario.gateway or setup.options.gateway
         self._gateway: Gateway | None = None
         self._laid_out = False
@@ -134,7 +136,7 @@ class Attempt:
             filled = {
                 fill(path, self._variables): fill(text, self._variables) for path, text in files.items()
             }
-            _write_files(self._home.project(name), filled)
+            write_files(self._home.project(name), filled)
 
     def _blank_record(self, step: Step) -> StepRecord:
         real = self._setup.relay is not None
@@ -173,6 +175,12 @@ class Attempt:
             record.error = f"with its variables filled in, {describe(error)}"
         finally:
             self._processes.end_all()
+            self._conversations.close()
+
+    def _real_responder(self, record: StepRecord) -> Responder | None:
+        name = f"{self._scenario.name}.{self._mode}.{record.name or record.card or 'chat'}"
+        relay = self._setup.relay
+        return self._conversations.enter_context(relay.conversation(name)) if relay else None
 
     def _applies(self, check: Expectation) -> bool:
         offered = self._provider.tools
@@ -189,7 +197,7 @@ class Attempt:
 
     def _create(self, card: Card, record: StepRecord) -> None:
         workspace = self._workspaces[card.name] = self._folder(record) or self._home.workspace(card.name)
-        _write_files(workspace, card.files)
+        write_files(workspace, card.files)
         # Not a scratch workspace, which Hermes deletes on completion.
         flags = (
             f"--body={card.body}",
@@ -220,7 +228,7 @@ class Attempt:
             self._processes.end_all()
 
         scripted = ScriptedWorker(step.script, self._variables, step.judge, kill, in_chat=bool(typed))
-        worker = record.worker = self._provider.serve(self._setup.relay or scripted, typed)
+        worker = record.worker = self._provider.serve(self._real_responder(record) or scripted, typed)
         return worker
 
     def _chat(self, step: Step, lines: list[str], record: StepRecord) -> None:
@@ -266,7 +274,7 @@ class Attempt:
             self._adopt_workers(before)[card_id], "the worker"
         )  # If the first only submitted.
         if not worker.requests and not worker.killed:
-            log = _read_files(self._home.root / "kanban" / "logs", [f"{card_id}.log"])
+            log = read_files(self._home.root / "kanban" / "logs", [f"{card_id}.log"])
             raise StepError(f"the worker ended without calling the provider: {''.join(log.values())[-500:]}")
 
     def _start_worker(self, card_id: str, before: int, record: StepRecord) -> None:
@@ -291,7 +299,7 @@ class Attempt:
     def _decompose(self, card_id: str, gateway: Gateway, record: StepRecord) -> None:
         if (status := self._board.status(card_id)) != "triage":
             raise StepError(f"the card is {status}, and only one in triage is decomposed")
-        respond = self._setup.relay or (lambda request: reply_response(request, DECOMPOSED))
+        respond = self._real_responder(record) or (lambda request: reply_response(request, DECOMPOSED))
         worker = record.worker = self._provider.serve(respond, decomposes=True)
 
         def released_or_refused() -> bool:
@@ -309,12 +317,12 @@ class Attempt:
         if record.worker and record.card:
             record.cards[record.card] = self._board.card(self._card_id(record.card))
         for check in record.expect:
-            record.home_files |= _read_files(self._home.root, check.home_files)
+            record.home_files |= read_files(self._home.root, check.home_files)
             if name := check.card or record.card:
                 state = record.cards.setdefault(name, self._board.card(self._card_id(name)))
-                state.files |= _read_files(self._workspaces[name], check.files)
+                state.files |= read_files(self._workspaces[name], check.files)
             elif folder := self._folder(record):
-                record.files |= _read_files(folder, check.files)
+                record.files |= read_files(folder, check.files)
 
 
 def _checks_exit_code(record: StepRecord) -> bool:
@@ -325,24 +333,3 @@ def _require_success(command: Command) -> None:
     if command.exit_code:
         said = (command.stderr or command.stdout)[-300:]
         raise StepError(f"{named(command.program, command.args)} exited with {command.exit_code}: {said}")
-
-
-def _write_files(folder: Path, files: Mapping[str, str]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        path = (folder / name).resolve()
-        if not path.is_relative_to(folder):
-            raise StepError(f"{name} leads out of its folder")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(content, encoding="utf-8")
-
-
-def _read_files(folder: Path, names: Iterable[str]) -> dict[str, str]:
-    found = {}
-    for name in names:
-        path = (folder / name).resolve()
-        # A worker can leave a link to a private file, which must not end up in a transcript.
-        if path.is_file() and path.is_relative_to(folder):
-            with path.open("rb") as file:
-                found[name] = file.read(_FILE_LIMIT).decode(errors="replace")
-    return found

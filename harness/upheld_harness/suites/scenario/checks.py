@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from upheld.hand_offs import HAND_OFFS
+from upheld.rulings.messages import SENT_BACK_OPENING
 from upheld.text import leading_json, one_line
 
 from .format import Expectation, Text
@@ -45,6 +46,11 @@ def checks_of(step: StepRecord) -> list[Check]:
 def vetoes_in(worker: Worker) -> list[str]:
     errors = (leading_json(m.text).get("error") for m in worker.messages if m.tool == "kanban_block")
     return [error for error in errors if isinstance(error, str) and error.startswith("[upheld]")]
+
+
+def sent_back_in(worker: Worker) -> list[str]:
+    """Those of the refused blocks that were only sent back."""
+    return [error for error in vetoes_in(worker) if error.startswith(SENT_BACK_OPENING)]
 
 
 def has_handed_off(messages: Sequence[Message]) -> bool:

@@ -40,6 +40,8 @@ class Options:
     """The cap on a real provider's reply. Default: the provider's own."""
     resume: bool = False
     """Keep the attempts that passed in an earlier run into the same folder, if nothing has changed."""
+    exchange: Path | None = None
+    """The folder of the provider `files`."""
 
     def __post_init__(self) -> None:
         for mode in self.modes:

@@ -6,6 +6,7 @@ Hermes is given only the loopback address, so the key cannot enter its config, l
 import json
 import os
 import re
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
 import httpx
@@ -13,7 +14,9 @@ import httpx
 from upheld.text import leading_json
 
 from ...errors import InputError
+from .exchange import Exchange
 from .options import Options
+from .provider import Responder
 from .wire import Body, Response, error_response, read_reply, text_of
 
 ENDPOINTS = {
@@ -54,6 +57,9 @@ class Relay:
             if not named:
                 return _with_plain_content(response)
             self.refused.update(named)
+
+    def conversation(self, name: str) -> AbstractContextManager[Responder]:
+        return nullcontext(self)
 
     def _fitted(self, request: Body) -> Body:
         """Without Hermes's own cap of 65,536 tokens, which is above many models' limit."""
@@ -109,8 +115,12 @@ def _flattened(completion: str) -> str:
     return json.dumps(fields)
 
 
-def relay_for(options: Options) -> Relay | None:
+def relay_for(options: Options) -> Relay | Exchange | None:
     """The real provider that the options name, or None for the scripted one."""
+    if options.provider == "files" or options.exchange:
+        if not options.exchange or options.provider not in (None, "files") or options.base_url:
+            raise InputError("--provider files and --exchange FOLDER go together, and without --base-url")
+        return Exchange(options.model or "files", options.exchange.resolve(), options.timeout / 2)
     provider = None if options.provider == "scripted" else options.provider
     if not (provider or options.model or options.base_url or options.provider_env):
         return None

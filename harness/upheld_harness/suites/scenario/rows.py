@@ -5,7 +5,7 @@ import pyarrow as pa
 from upheld.text import one_line
 
 from ...runs import Row, Run
-from .checks import checks_of, has_handed_off, vetoes_in
+from .checks import checks_of, has_handed_off, sent_back_in, vetoes_in
 from .transcript import StepRecord, Transcript, read_transcript
 
 TRANSCRIPTS = "transcripts"
@@ -14,6 +14,7 @@ COLUMNS = [
     pa.field("passed", pa.bool_()),
     pa.field("card_status", pa.string()),
     pa.field("vetoes", pa.int64()),
+    pa.field("sent_back", pa.int64()),
     pa.field("repeat", pa.int64(), nullable=False),
     pa.field("model", pa.string()),
     pa.field("transcript", pa.string(), nullable=False),
@@ -113,6 +114,7 @@ def _row(transcript: Transcript, step: StepRecord, name: str, status: str, reaso
         "passed": not wrong if ran else None,
         "card_status": card.status if card and ran else None,
         "vetoes": len(vetoes_in(step.worker)) if step.worker and ran else None,
+        "sent_back": len(sent_back_in(step.worker)) if step.worker and ran else None,
         "repeat": transcript.repeat,
         "model": transcript.model,
         "transcript": transcript_name(

@@ -56,7 +56,7 @@ def run_scenarios(names: Sequence[str], out: Path | None, options: Options) -> R
     kept = options.hermes_home
     if kept is not None and kept.exists() and (not kept.is_dir() or any(kept.iterdir())):
         raise InputError("already exists and is not an empty folder; scenarios need homes of their own", kept)
-    with _stop_on_signals() as stop:
+    with stop_on_signals() as stop:
         setups = [Setup(options, identify(each, options.timeout, stop), relay, stop) for each in executables]
         if len({setup.host.name for setup in setups}) < len(setups):
             raise InputError("two of the hosts given with --hermes have the same version")
@@ -96,7 +96,7 @@ def _plan(scenarios: Sequence[Scenario], options: Options, setups: Sequence[Setu
 
 
 @contextmanager
-def _stop_on_signals() -> Iterator[threading.Event]:
+def stop_on_signals() -> Iterator[threading.Event]:
     """A signal only sets the event, so that a second Ctrl-C cannot cut the clean-up short."""
     stop = threading.Event()
     received: list[int] = []

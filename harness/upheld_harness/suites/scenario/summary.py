@@ -64,8 +64,9 @@ def _scenario_cell(rows: Sequence[Row]) -> str:
 def _step_cell(rows: Sequence[Row]) -> str:
     ends = Counter(row["card_status"] for row in rows if row["card_status"])
     details = [end if len(ends) == 1 else f"{count} {end}" for end, count in sorted(ends.items())]
-    if vetoes := sum(row["vetoes"] or 0 for row in rows):
-        details.append(f"{vetoes} vetoed")
+    sent_back = sum(row.get("sent_back") or 0 for row in rows)
+    stopped = {"vetoed": sum(row["vetoes"] or 0 for row in rows) - sent_back, "sent back": sent_back}
+    details += [f"{count} {how}" for how, count in stopped.items() if count]
     return _cell(rows, details)
 
 

@@ -27,16 +27,16 @@ def error_response(status: int, message: str) -> Response:
     return Response(status, json.dumps({"error": {"message": message, "code": status}}).encode())
 
 
-def reply_response(request: Body, text: str | None, call: Call | None = None) -> Response:
+def reply_response(request: Body, text: str | None, *calls: Call | None) -> Response:
     """One assistant message, streamed if the request asks for that, as a worker's always does."""
     message: Body = {"role": "assistant", "content": text}
-    if call:
+    for index, call in enumerate(filter(None, calls)):
         function = {"name": call.tool, "arguments": call.args}
-        number = len(request["messages"])
-        message["tool_calls"] = [
-            {"index": 0, "id": f"call_{number}", "type": "function", "function": function}
-        ]
-    finish = "tool_calls" if call else "stop"
+        id = f"call_{len(request['messages']) + index}"
+        message.setdefault("tool_calls", []).append(
+            {"index": index, "id": id, "type": "function", "function": function}
+        )
+    finish = "tool_calls" if "tool_calls" in message else "stop"
 
     def envelope(kind: str, **choice: object) -> str:
         head = {"id": "scripted", "object": kind, "created": 0, "model": request.get("model")}

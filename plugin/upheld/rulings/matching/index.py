@@ -116,7 +116,9 @@ class Index:
             ruling = self._rulings[position]
             texts = (ruling.question, *ruling.also)
             answer = telling_keys(" ".join((ruling.ruling, *ruling.keys)))
-            self._read[position] = _Read([*map(weights_of, texts)], [set(keys(each)) for each in texts], answer)
+            self._read[position] = _Read(
+                [*map(weights_of, texts)], [set(keys(each)) for each in texts], answer
+            )
         read = self._read[position]
         recurring = max(len(words & said) / max(len(words), 2) for words in read.all_words)
         fit = max(self._fit(asked, wording, read.answer) for wording in read.wordings)
