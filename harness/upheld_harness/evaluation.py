@@ -67,8 +67,8 @@ def _blocks(runs: Mapping[str, Run]) -> Iterator[Block]:
     if played := runs.get("scenario"):
         passed = sum(row["passed"] is True for row in played.rows)
         yield (
-            f"Real Hermes {played.manifest.hermes_version}: {passed} of {len(played.rows)} steps passed, from a"
-            " first question to a veto. Its model was scripted, which proves integration, never judgement."
+            f"Real Hermes {played.manifest.hermes_version}: {passed} of {len(played.rows)} steps passed."
+            " Its model was scripted, which proves integration, never judgement."
         )
 
 

@@ -24,7 +24,7 @@ class Project:
             raise InputError(cause, root.resolve())
 
     def paths(self, marker: Marker) -> list[Path]:
-        """What a marker names, which is looked for beside its page, in the project's root and in evidence/."""
+        """What a marker names: looked for beside its page, in the project's root and in evidence/."""
 
         def found(name: str) -> Path:
             folders = (marker.page.parent, self.root, self.root / "evidence")
