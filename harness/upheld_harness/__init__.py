@@ -14,13 +14,14 @@ from ._released import keep_released_paths
 
 if TYPE_CHECKING:
     from .api.reading import calibration, choose_threshold, compare, require, scores, summary, sweep
-    from .api.running import evaluate
+    from .api.running import backtest_history, evaluate
     from .errors import InputError
     from .runs import Run, read_run
 
 __all__ = [
     "InputError",
     "Run",
+    "backtest_history",
     "calibration",
     "choose_threshold",
     "compare",
@@ -32,7 +33,13 @@ __all__ = [
     "sweep",
 ]
 
-_HOMES = {"InputError": "errors", "Run": "runs", "read_run": "runs", "evaluate": "api.running"}
+_HOMES = {
+    "InputError": "errors",
+    "Run": "runs",
+    "read_run": "runs",
+    "evaluate": "api.running",
+    "backtest_history": "api.running",
+}
 
 
 def __getattr__(name: str) -> object:

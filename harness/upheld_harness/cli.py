@@ -10,6 +10,7 @@ from upheld import __version__
 
 from .commands.backtest import backtest
 from .commands.bench import bench
+from .commands.capture import capture
 from .commands.compare import compare
 from .commands.evaluate import evaluate
 from .commands.faults import faults
@@ -53,7 +54,19 @@ def new_app() -> typer.Typer:
     )
     own = {each.__name__: each for each in (match, guards, backtest, scenario, workers, faults)}
     suites = [own.get(name) or labelled_command(name) for name in suite_names()]
-    for command in (evaluate, *suites, label, compare, threshold, show, report, bench, install, uninstall):
+    for command in (
+        evaluate,
+        *suites,
+        label,
+        capture,
+        compare,
+        threshold,
+        show,
+        report,
+        bench,
+        install,
+        uninstall,
+    ):
         app.command()(command)
     return app
 

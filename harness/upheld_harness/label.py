@@ -2,8 +2,7 @@
 
 import json
 import os
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +12,8 @@ from .corpus import read_corpora
 from .errors import InputError
 from .history import home_holding
 from .runs import Row, Run, rows_digest
-from .suites.backtest.run import RULINGS, is_shared
+from .suites.backtest.run import is_shared
+from .suites.backtest.standing import Standing
 
 LABELS = "labels.jsonl"
 
@@ -44,12 +44,12 @@ def label_run(run: Run, out: Path | None, ask: Ask, *, passes: bool = False) -> 
     earlier = read_corpora([corpus])[0] if corpus.exists() and corpus.stat().st_size else None
     boards = set(earlier.boards if earlier else ())
     done = {query.id for query in earlier.queries} if earlier else set()
-    terms = _terms(run)
+    terms = Standing(run)
     rows = [row for row in run.rows if row["suite"] == "veto" and (passes or row["outcome"] != "pass")]
     waiting = sorted((row for row in rows if row["case_id"] not in done), key=_urgency)
     added = 0
     for number, row in enumerate(waiting, 1):
-        rulings = list(_standing(terms[row["board"]], row["revision"]))
+        rulings = [{name: each[name] for name in _RULING_FIELDS} for each in terms.at(row)]
         try:
             expect = _verdict(row, {each["id"] for each in rulings}, ask, f"[{number}/{len(waiting)}]")
         except _Skip:
@@ -84,20 +84,6 @@ def _destination(run: Run, out: Path | None) -> Path:
         raise InputError(f"lies inside the Hermes home {home}; name another file with --out", corpus)
     corpus.parent.mkdir(parents=True, exist_ok=True)
     return corpus
-
-
-def _terms(run: Run) -> dict[str, list[dict[str, Any]]]:
-    terms = defaultdict(list)
-    with (run.folder / RULINGS).open(encoding="utf-8") as file:
-        for term in map(json.loads, file):
-            terms[term["board"]].append(term)
-    return terms
-
-
-def _standing(terms: list[dict[str, Any]], revision: int) -> Iterator[dict[str, Any]]:
-    for term in terms:
-        if term["since"] <= revision and (term["until"] is None or revision < term["until"]):
-            yield {name: term[name] for name in _RULING_FIELDS}
 
 
 def _urgency(row: Row) -> tuple[int, bool, bool]:

@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -97,6 +98,47 @@ def _evaluate_labelled(
     return run_suite(suite, corpora, systems, folder, functions=functions, sources=files, encoding=encoding)
 
 
+def backtest_history(
+    history: PathLike | Sequence[PathLike] = (),
+    system: System = "offline",
+    *,
+    sample: bool = False,
+    judge: AskModel | None = None,
+    rulings: PathLike | None = None,
+    teach: str | Sequence[str] = (),
+    since: str | date | None = None,
+    board: str | Sequence[str] = (),
+    settings: Mapping[str, object] | None = None,
+    keep_text: bool = True,
+    out: PathLike | None = None,
+) -> Run:
+    """Replay a history, by default your Hermes home, as `upheld backtest` does with the flags of these names.
+
+    `system` may be a matcher of your own, and `judge` a function from chat messages to the reply's text.
+    """
+    from ..suites.backtest.request import Request
+
+    if (system == "judge" and not judge) or (judge and system not in ("offline", "judge")):
+        raise InputError("`judge=` and the system `judge` go together")
+    [name], functions = named_systems("judge" if judge else system)
+    request = Request(
+        paths_of(history),
+        sample=sample,
+        rulings=Path(rulings) if rulings else None,
+        teach=[teach] if isinstance(teach, str) else teach,
+        system=name,
+        function=functions.get(name),
+        asking=Asking([_name_of(judge)] if judge else []),
+        judge=judge,
+        since=str(since) if since else None,
+        boards=[board] if isinstance(board, str) else board,
+        settings={key: str(value) for key, value in (settings or {}).items()},
+        keep_text=keep_text,
+        jobs=1,  # Further processes would import the caller's script, and run it again.
+    )
+    return request.run(folder_for(out))
+
+
 def named_systems(systems: Systems) -> tuple[list[str], dict[str, Function]]:
     """Every system's name, and the functions among them. A function is named after itself."""
     if isinstance(systems, Mapping):
@@ -109,7 +151,8 @@ def named_systems(systems: Systems) -> tuple[list[str], dict[str, Function]]:
     if not listed:
         raise InputError("no system was given")
     names = list(dict.fromkeys(each for _, each in listed if isinstance(each, str)))
-    order, functions = [], {}
+    order: list[str] = []
+    functions: dict[str, Function] = {}
     for name, each in listed:
         if isinstance(each, str):
             order.append(each)

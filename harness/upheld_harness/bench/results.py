@@ -13,7 +13,17 @@ from ..console import note, table
 from ..errors import InputError
 from .measure import Measurement
 
-BENCHMARKS = ("matcher", "guards", "claims", "clients", "backtest", "dashboard", "overhead", "worker")
+BENCHMARKS = (
+    "matcher",
+    "guards",
+    "claims",
+    "clients",
+    "backtest",
+    "dashboard",
+    "overhead",
+    "worker",
+    "scoring",
+)
 
 
 class _Result(BaseModel):

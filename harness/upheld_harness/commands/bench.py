@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -5,19 +6,24 @@ import typer
 from ..console import note, show, show_json
 from .options import Json
 
-_NAMES_HELP = "matcher, guards, claims, clients, backtest, dashboard or overhead. Default: all."
+_NAMES_HELP = (
+    "matcher, guards, claims, clients, backtest, dashboard, overhead, worker or scoring. Default: all."
+)
 
 
 def bench(
     names: Annotated[list[str] | None, typer.Argument(help=_NAMES_HELP)] = None,
     scale: Annotated[float, typer.Option(min=0.001, max=100, help="Multiply the size of the inputs.")] = 1.0,
     check: Annotated[bool, typer.Option("--check", help="Exit 1 if a target is missed.")] = False,
+    hermes: Annotated[
+        list[Path] | None, typer.Option(help="A host for the worker benchmark. Repeatable.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Measure speed against the targets, on this machine."""
     from ..bench import results_table, run_benchmarks
 
-    results = run_benchmarks(names or [], scale)
+    results = run_benchmarks(names or [], scale, hermes or [])
     if as_json:
         show_json(results.model_dump())
     else:

@@ -14,8 +14,8 @@ from ..runs import Row, is_judge
 MAX_TEXT = 10_000
 
 # What most needs a look comes first.
-_VERDICTS = ("error", "failed", "wrong veto", "wrong", "differs", "unclear", "missed")
-_AS_EXPECTED = ("right", "passed", "agrees", "unscored", "pass", "excluded")
+_VERDICTS = ("error", "failed", "wrong veto", "wrong", "differs", "unclear", "missed", "veto", "high")
+_AS_EXPECTED = ("right", "passed", "agrees", "unscored", "pass", "excluded", "none")
 
 
 def is_ours(system: str) -> bool:
@@ -31,7 +31,7 @@ def verdict(row: Row) -> str:
     if row.get("scored"):
         return _scored_verdict(row)
     if "agreement" in row:  # A history has no labels, so its decision stands in.
-        return str(row["agreement"] or decision(row) or row["observed"] or "unscored")
+        return str(decision(row) or row["observed"] or "unscored")
     return "unscored"
 
 
@@ -72,10 +72,17 @@ def clipped(text: str) -> str:
 def packed(rows: Sequence[Row], labels: Mapping[str, str]) -> str:
     """Base64 of gzipped JSON: a list of texts for each column that holds any. `labels` name the systems."""
     rank = dict.fromkeys(_AS_EXPECTED, 1) | {name: n - len(_VERDICTS) for n, name in enumerate(_VERDICTS)}
-    rows = sorted(rows, key=lambda row: (rank.get(verdict(row), 0), not is_ours(row["system"])))
+    rows = sorted(
+        rows,
+        key=lambda row: (
+            min(rank.get(verdict(row), 0), rank.get(row.get("agreement") or "", 1)),
+            not is_ours(row["system"]),
+        ),
+    )
     derived: dict[str, Sequence[object]] = {
         "verdict": list(map(verdict, rows)),
-        "decision": list(map(decision, rows)),
+        "decision": [decision(row) if row.get("scored") else None for row in rows],
+        "repeat": [row["cluster"] != row["case_id"] if row.get("cluster") else None for row in rows],
         "right_answer": list(map(right_answer, rows)),
         "decided_by": [labels.get(row["system"]) for row in rows],
     }

@@ -2,7 +2,7 @@
 // so a view can be linked to and outlasts a reload.
 const PAGE = 25;
 const MAX_CHOICES = 200;
-const FILTERS = ["verdict", "decision", "suite", "corpus", "system", "kind"];
+const FILTERS = ["verdict", "decision", "agreement", "really", "suite", "corpus", "system", "kind"];
 const TITLES = { case_id: "Case", text: "Text", right_answer: "What would be right" };
 // In the address, these are not columns. A corpus may have a column named `sort`, but hardly `~sort`.
 const [SORT, OPEN, FROM] = ["~sort", "~open", "~from"];
@@ -44,7 +44,7 @@ const columns = await unpack().catch((error) => {
 const everyRow = columns.get("verdict").map((_, row) => row);
 const cell = (name, row) => columns.get(name)?.[row] ?? "";
 const choices = (name) => [...new Set(columns.get(name))].filter(Boolean).sort();
-const shown = ["verdict", "case_id", "system", "text", "expected", "observed", "reason"].filter((name) => {
+const shown = ["verdict", "agreement", "case_id", "system", "text", "expected", "observed", "reason"].filter((name) => {
   if (name === "system") return choices(name).length > 1;
   // A scenario's reason already says what was expected and observed, where they differ.
   return columns.has(name) && !(columns.has("transcript") && ["expected", "observed"].includes(name));
@@ -117,7 +117,7 @@ function line(row) {
   const opener = make("button", { type: "button", "aria-expanded": opened.has(row) }, cell("case_id", row));
   const content = (name) => {
     const value = cell(name, row);
-    if (name === "verdict") return make("span", { class: "badge", "data-verdict": value }, value);
+    if (name === "verdict" || (name === "agreement" && value)) return make("span", { class: "badge", "data-verdict": value }, value);
     if (name === "case_id") return opener;
     return make("div", { class: LONG.includes(name) ? "brief long" : "brief" }, value.slice(0, 300) || "–");
   };

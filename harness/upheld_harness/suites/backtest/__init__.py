@@ -4,8 +4,9 @@
 `summary_json` report on one.
 """
 
+from .findings import summary_json
 from .guards import read_rules
-from .report import summary, summary_json
+from .report import summary
 from .run import backtest_folder, run_backtest
 from .sample import sample_history
 from .trial import read_trial

@@ -7,16 +7,21 @@ from typing import Any
 from upheld.text import one_line
 
 from ...output import plots
+from ...output.cases import decision
 from ...output.parts import Headline, Link, Plot, Quote, Section, Table, cases_link
 from ...runs import Row, Run, grouped
 from ...scoring import Rate
-from . import summary_json
-from .report import duration as duration
+from ..match.calls import calls_blocks
+from .advice import worth_table
+from .findings import summary_json
+from .report import REALLY_HEADERS, basis, duration, limits, really_line, waits
 
 _LISTED = 15
+_QUOTES = 5
 _PERIODS = 14
 _OUTCOMES = {
     "veto": ("Vetoed", plots.BLUE),
+    "sent back": ("Sent back once", plots.GREEN),
     "suggest": ("Ruling suggested", plots.AMBER),
     "pass": ("Nothing related", plots.GREY),
 }
@@ -28,6 +33,17 @@ _SESSION_SUITES = {
     ),
     "claims": ("Claims", "What the claim checker would have said about the agent's replies.", "Claim"),
 }
+_FINDINGS = {
+    "high": "Contradicted",
+    "medium": "Unbacked",
+    "block": "Blocked",
+    "review": "Held for approval",
+    "allow": "Not judged",
+}
+_QUOTED = {
+    "guards": (("Call", "text"), ("Rule", "kind"), ("Why", "reason")),
+    "claims": (("Said", "text"), ("Why", "reason")),
+}
 
 Found = Mapping[str, Any]
 
@@ -36,9 +52,10 @@ def sections(run: Run) -> Iterator[Section]:
     found, suites = summary_json(run), grouped(run.rows, "suite")
     made_up = "This history is synthetic: it was made up to show the report. " if found["sample"] else ""
     if found["questions"]:
-        basis = "the rulings that were supplied" if found["rulings"] else "the answers given before it"
-        intro = f"{made_up}Each question was tried against {basis}. No model judged them."
-        yield Section("Overview", intro, headlines=_headlines(found))
+        judges = [block for block in calls_blocks(run) if isinstance(block, Table)]
+        intro = made_up + basis(found)
+        yield Section("Overview", intro, _headlines(found), tables=judges, warnings=list(limits(found)))
+        yield from _really(found["really_stopped"])
         yield _repeats(found)
         yield _waiting(found, suites["veto"])
         yield _disagreements(found)
@@ -47,14 +64,37 @@ def sections(run: Run) -> Iterator[Section]:
     for suite in _SESSION_SUITES:
         if suite in suites:
             yield _session_findings(suite, suites[suite])
+    if worth := found.get("worth_saving"):
+        intro = "Several cards asked these. Save one with: hermes precedent harvest --board BOARD --accept ID"
+        yield Section("Answers worth saving", intro, tables=[worth_table(worth)])
 
 
 def _headlines(found: Found) -> list[Headline]:
     vetoed, agreement = found["outcomes"]["veto"], found["agreement"]
     return [
-        Headline("Questions asked", f"{found['questions']:,}", f"{found['answered']:,} got an answer"),
+        Headline(
+            "Questions asked",
+            f"{found['questions']:,}",
+            f"{found['answered']:,} got an answer",
+            link=cases_link("See them", suite="veto"),
+        ),
+        Headline(
+            "Repeats",
+            f"{found['repeats']:,}",
+            "had been asked on an earlier card",
+            link=cases_link("See them", repeat="yes"),
+        ),
         Headline.of(
-            "Would have been vetoed", Rate(vetoed["questions"], found["questions"]), "of all questions"
+            "Would have been vetoed",
+            Rate(vetoed["questions"], found["questions"]),
+            "of all questions",
+            cases_link("See the vetoes", verdict="veto"),
+        ),
+        Headline.of(
+            "Would have been sent back",
+            Rate(found["sent_back"], found["questions"]),
+            "for the worker to look at a ruling, once",
+            cases_link("See them", verdict="sent back"),
         ),
         Headline(
             "Waiting on those",
@@ -65,8 +105,18 @@ def _headlines(found: Found) -> list[Headline]:
             "Later answer differs",
             Rate(agreement["differs"], vetoed["questions"] - agreement["unanswered"]),
             f"of vetoes that got an answer; {agreement['unclear']:,} more unclear",
+            cases_link("See them", verdict="veto", agreement="differs"),
         ),
     ]
+
+
+def _really(cases: Sequence[Found]) -> Iterator[Section]:
+    lines: list[list[str | Link]] = [
+        [cases_link(case["case_id"], case_id=case["case_id"]), *really_line(case)] for case in cases[:_LISTED]
+    ]
+    if cases:
+        intro = f"Questions that the installed plugin stopped: {len(cases):,}.{_listing(len(cases))}"
+        yield Section("What really happened", intro, tables=[Table(REALLY_HEADERS, lines)])
 
 
 def _repeats(found: Found) -> Section:
@@ -88,16 +138,16 @@ def _repeats(found: Found) -> Section:
 
 
 def _waiting(found: Found, rows: Sequence[Row]) -> Section:
-    outcomes = [(title, colour, found["outcomes"][name]) for name, (title, colour) in _OUTCOMES.items()]
+    outcomes = [(title, colour, found["decisions"][name]) for name, (title, colour) in _OUTCOMES.items()]
     hours = {
         title: (colour, [(own["waited_seconds"] or 0) / 3600 * (title == bar) for bar, *_ in outcomes])
         for title, colour, own in outcomes
     }
     drawn = [plots.bars("Time that cards waited, by decision.", "Hours", list(hours), hours)]
     headers = ["Questions", "Waited", "Median wait", "No release seen"]
-    tables = [Table(["Decision", *headers], [[title, *_waits(own)] for title, _, own in outcomes])]
+    tables = [Table(["Decision", *headers], [[title, *waits(own)] for title, _, own in outcomes])]
     if len(found["boards"]) > 1:
-        boards = [[name, *_waits(own)] for name, own in found["boards"].items()]
+        boards = [[name, *waits(own)] for name, own in found["boards"].items()]
         tables.append(Table(["Board", *headers], boards, "By board"))
     return Section(
         "Time spent waiting",
@@ -107,15 +157,10 @@ def _waiting(found: Found, rows: Sequence[Row]) -> Section:
     )
 
 
-def _waits(own: Found) -> list[str]:
-    waits = [duration(own["waited_seconds"]), duration(own["median_wait_seconds"])]
-    return [f"{own['questions']:,}", *waits, f"{own['not_released']:,}"]
-
-
 def _timeline(rows: Sequence[Row]) -> Iterator[Plot]:
     dated = [row for row in rows if row["time"]]
     for unit, letters in (("day", 10), ("month", 7), ("year", 4)):
-        counts = Counter((row["time"][:letters], row["outcome"]) for row in dated)
+        counts = Counter((row["time"][:letters], decision(row)) for row in dated)
         periods = sorted({period for period, _ in counts})
         if 0 < len(periods) <= _PERIODS:
             series = {
@@ -149,25 +194,44 @@ def _disagreements(found: Found) -> Section:
         f" no answer.{_listing(len(cases))}"
     )
     links = [
-        cases_link(f"See all marked {name}", verdict=name) for name in ("differs", "unclear") if counts[name]
+        cases_link(f"See all marked {name}", verdict="veto", agreement=name)
+        for name in ("differs", "unclear")
+        if counts[name]
     ]
     return Section("Disagreements", intro, quotes=quotes, links=links)
 
 
 def _session_findings(suite: str, rows: Sequence[Row]) -> Section:
     title, intro, heading = _SESSION_SUITES[suite]
-    outcomes = Counter(row["observed"] or row["status"] for row in rows)
-    kinds = Counter((row["kind"] or "", row["observed"] or row["status"]) for row in rows)
+    flagged = sorted(
+        (row for row in rows if row["observed"] != "none"), key=lambda row: row["observed"] != "high"
+    )
+    outcomes = Counter(row["observed"] or row["status"] for row in flagged)
+    kinds = Counter((row["kind"] or "", row["observed"] or row["status"]) for row in flagged)
     lines: list[list[str | Link]] = [
         [cases_link(one_line(kind, 200) or "(none)", suite=suite, kind=kind), outcome, f"{count:,}"]
         for (kind, outcome), count in kinds.most_common(_LISTED)
     ]
+    headlines = [
+        Headline(
+            _FINDINGS.get(name, name), f"{count:,}", link=cases_link("See them", suite=suite, verdict=name)
+        )
+        for name, count in outcomes.most_common(4)
+    ]
+    if suite == "claims":
+        headlines.insert(0, Headline("Replies checked", f"{len(rows):,}", f"{len(flagged):,} flagged"))
+    quotes = [
+        Quote(
+            row["observed"] or row["status"],
+            cases_link(row["case_id"], case_id=row["case_id"]),
+            (row["time"] or "no date")[:10],
+            [(label, one_line(row[name], 600)) for label, name in _QUOTED[suite] if row[name]],
+        )
+        for row in flagged[:_QUOTES]
+    ]
+    tables = [Table([heading, "Decision", "Times"], lines)] if lines else []
     return Section(
-        title,
-        intro + _listing(len(kinds)),
-        headlines=[Headline(outcome.capitalize(), f"{n:,}") for outcome, n in outcomes.most_common(4)],
-        tables=[Table([heading, "Decision", "Times"], lines)],
-        links=[cases_link("See them all", suite=suite)],
+        title, intro, headlines, quotes, tables=tables, links=[cases_link("See them all", suite=suite)]
     )
 
 

@@ -5,11 +5,23 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from upheld.kanban import Blocked
+from upheld.kanban import Blocked, History
 from upheld.rulings import Block
 from upheld.rulings.citations import named_ids
 from upheld.rulings.gate import exemption
 from upheld.rulings.messages import ANSWER_SUFFIX, without_note
+
+from .installed import Change, Installed
+
+
+class Circumstances(NamedTuple):
+    """What a card's client and its worker's settings mean for its blocks."""
+
+    client: str | None = None
+    profile: str | None = None
+    """Set if that profile keeps its rulings to itself."""
+    advisory: bool = False
+    enabled: bool = True
 
 
 class Ask(NamedTuple):
@@ -23,6 +35,12 @@ class Ask(NamedTuple):
     """The id of the ruling that the answer really saved or used, if the plugin was there."""
     once: bool
     """The person said that the answer was for this card only."""
+    card: Circumstances = Circumstances()
+
+    @property
+    def really(self) -> str | None:
+        """`vetoed` or `sent back`, if the plugin was there and did that."""
+        return self.blocked.event if self.blocked.event in ("vetoed", "sent back") else None
 
 
 @dataclass
@@ -32,6 +50,12 @@ class BoardHistory:
     asks: list[Ask] = field(default_factory=list)
     """By event id."""
     not_questions: Counter[str] = field(default_factory=Counter)
+    history: History | None = None
+    """Of a board's database."""
+    installed: Installed = field(default_factory=Installed)
+    changes: list[Change] = field(default_factory=list)
+    clients: dict[str, str] = field(default_factory=dict)
+    """By card."""
 
 
 def board_history(

@@ -1,83 +1,39 @@
 """What a backtest found, with the disagreements first."""
 
-import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from upheld.text import one_line
 
-from ...console import table
-from ...runs import Row, Run
+from ...output import Block, Table, markdown
+from ...runs import Run
+from ..match.calls import calls_blocks
+from .advice import advice_blocks
+from .findings import summary_json
 from .run import DAMAGE
-from .session_report import sessions_json, sessions_report
+from .session_report import sessions_report
 
-_LISTED = 10
-_CASE_FIELDS = ("case_id", "time", "observed", "text", "applied", "answer")
-_OUTCOMES = {
+DECISION_TITLES = {
     "veto": "Would have vetoed",
+    "sent back": "Would have sent back once",
     "suggest": "Would have suggested a ruling",
     "pass": "Nothing related",
 }
 
-
-def summary_json(run: Run) -> dict[str, Any]:
-    rows = [row for row in run.rows if row["suite"] == "veto"]
-    vetoes = [row for row in rows if row["outcome"] == "veto"]
-    agreement = Counter(row["agreement"] or "unanswered" for row in vetoes)
-    clusters: dict[str, list[Row]] = defaultdict(list)
-    boards: dict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        clusters[row["cluster"]].append(row)
-        boards[row["board"]].append(row)
-    repeated = (own for own in clusters.values() if len(own) > 1 or own[0]["blocks"] > 1)
-    return {
-        "run": str(run.folder),
-        "disagreements": [_case(row) for row in vetoes if row["agreement"] == "differs"],
-        "unclear": [_case(row) for row in vetoes if row["agreement"] == "unclear"],
-        "agreement": {name: agreement[name] for name in ("differs", "unclear", "agrees", "unanswered")},
-        **_totals(rows),
-        "outcomes": {name: _totals([row for row in rows if row["outcome"] == name]) for name in _OUTCOMES},
-        "boards": {
-            board: {
-                **_totals(own),
-                **{name: sum(row["outcome"] == name for row in own) for name in _OUTCOMES},
-            }
-            for board, own in boards.items()
-        },
-        "clusters": [
-            {**_totals(own), "text": own[0]["text"], "cases": [row["case_id"] for row in own]}
-            for own in sorted(repeated, key=lambda own: (-len(own), -own[0]["blocks"]))
-        ],
-        **sessions_json(run),
-        **run.manifest.settings,
-    }
-
-
-def _case(row: Row) -> dict[str, Any]:
-    return {name: row[name] for name in _CASE_FIELDS}
-
-
-def _totals(rows: Sequence[Row]) -> dict[str, Any]:
-    waits = [row["waited_seconds"] for row in rows if row["waited_seconds"] is not None]
-    return {
-        "questions": len(rows),
-        "blocks": sum(row["blocks"] for row in rows),
-        "answered": sum(row["answered"] for row in rows),
-        "not_released": sum(not row["released"] for row in rows),
-        "waited_seconds": sum(waits) if waits else None,
-        "median_wait_seconds": statistics.median(waits) if waits else None,
-    }
+_LISTED = 10
+_NOW = {"veto": "vetoes it", "sent back": "sends it back"}
 
 
 def summary(run: Run) -> str:
     found = summary_json(run)
-    parts = ["This history is synthetic: it was made up to show the report."] if found["sample"] else []
+    blocks: list[Block] = ["This history is synthetic: it was made up to show the report."] * found["sample"]
     if found["questions"]:
-        parts += [*_disagreements(found), *_questions(found), *_clusters(found["clusters"])]
+        blocks += [*_disagreements(found), *_questions(found), *calls_blocks(run)]
+        blocks += [*_really(found["really_stopped"]), *_clusters(found["clusters"])]
     else:
-        parts.append("No worker asked a question through `kanban_block` in this history.")
-    return "\n\n".join([*parts, *sessions_report(found), *_reading(found)])
+        blocks += ["No worker asked a question through `kanban_block` in this history.", *limits(found)]
+    return markdown([*blocks, *sessions_report(found), *_reading(found), *advice_blocks(found)])
 
 
 def _disagreements(found: Mapping[str, Any]) -> Iterator[str]:
@@ -104,45 +60,99 @@ def _disagreements(found: Mapping[str, Any]) -> Iterator[str]:
             yield f"{verdict}: {len(cases) - _LISTED:,} more, which --json lists."
 
 
-def _questions(found: Mapping[str, Any]) -> Iterator[str]:
+def basis(found: Mapping[str, Any]) -> str:
+    """What each question was tried against, and by what."""
+    if given := found["rulings"]:
+        rulings = (
+            f"Each was tried against {given['file']} ({_count(given['count'], 'ruling')}), whatever its date."
+        )
+    else:
+        saved = "rulings saved and the " if found.get("installed") else ""
+        rulings = f"Each saw only the {saved}answers given before it on its board."
+    deciders = {
+        "offline": "No model judged them.",
+        "judge": f"The judge was {found.get('model') or 'a model'}.",
+    }
+    return f"{rulings} {deciders.get(found['system']) or 'The matcher was ' + found['system'] + '.'}"
+
+
+def limits(found: Mapping[str, Any]) -> Iterator[str]:
+    """What narrowed the replay, or changed it."""
+    if found.get("since"):
+        yield f"Reported since {found['since']}. Earlier answers still count as rulings."
+    if found.get("only_boards"):
+        yield f"Only these boards, and their workers' sessions: {', '.join(found['only_boards'])}."
+    if found["clients"]:
+        yield f"Answers on a client's cards hold only for that client ({_count(found['clients'], 'client')})."
+    for profile, changed in found.get("profiles", {}).items():
+        settings = ", ".join(f"{name}={str(value).lower()}" for name, value in changed.items())
+        yield f"Settings of the profile {profile}: {settings}."
+    if found["advisory"]:
+        yield f"Let through only because the veto is advisory: {_count(found['advisory'], 'question')}."
+    if failed := found["failed"]:
+        first = f" The first: {failed[0]['reason'].splitlines()[0]}" if failed[0]["reason"] else ""
+        yield f"Warning: {found['system']} failed on {_count(len(failed), 'question')}.{first}"
+
+
+def _questions(found: Mapping[str, Any]) -> Iterator[Block]:
     yield "## Questions"
-    given = found["rulings"]
-    basis = (
-        f"Each was tried against {given['file']} ({_count(given['count'], 'ruling')}), whatever its date."
-        if given
-        else "Each saw only the answers given before it on its board."
-    )
     yield (
         f"Workers asked {_count(found['questions'], 'question')} in {_count(found['blocks'], 'block')};"
-        f" {found['answered']:,} got an answer. {basis} No model judged them."
+        f" {found['repeats']:,} repeated an earlier card's, and {found['answered']:,} got an answer."
+        f" {basis(found)}"
     )
-    yield table(
-        ["Decision", "Questions", "Really waited", "Median wait", "No release seen"],
-        (
-            (
-                _OUTCOMES[name],
-                own["questions"],
-                duration(own["waited_seconds"]),
-                duration(own["median_wait_seconds"]),
-                own["not_released"],
-            )
-            for name, own in found["outcomes"].items()
-        ),
-    )
+    yield from limits(found)
+    lines = [[DECISION_TITLES[name], *waits(own)] for name, own in found["decisions"].items()]
+    yield Table(["Decision", "Questions", "Really waited", "Median wait", "No release seen"], lines)
+    if found["sent_back"]:
+        counts = found["sent_back_agreement"]
+        yield (
+            f"Of those sent back, the later answer agrees with the ruling in {counts['agrees']:,}"
+            f" and differs in {counts['differs']:,}. A worker that blocks again goes through."
+        )
     if len(found["boards"]) > 1:
-        yield table(
-            ["Board", "Questions", "Would have vetoed", "Would have suggested"],
-            ((name, own["questions"], own["veto"], own["suggest"]) for name, own in found["boards"].items()),
+        yield Table(
+            ["Board", "Questions", "Would have vetoed", "Sent back", "Only suggested"],
+            [
+                [name, own["questions"], own["veto"], own["sent_back"], own["suggest"] - own["sent_back"]]
+                for name, own in found["boards"].items()
+            ],
         )
 
 
-def _clusters(clusters: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+def waits(totals: Mapping[str, Any]) -> list[str]:
+    times = [duration(totals["waited_seconds"]), duration(totals["median_wait_seconds"])]
+    return [f"{totals['questions']:,}", *times, f"{totals['not_released']:,}"]
+
+
+def really_line(case: Mapping[str, Any]) -> list[str]:
+    """The question, its date, what really happened to it and what the replay does with it."""
+    now = _NOW.get(case["decision"], "lets it through")
+    return [one_line(case["text"] or "", 80), (case["time"] or "")[:10], case["really"], now]
+
+
+REALLY_HEADERS = ("Case", "Question", "Date", "Really", "This replay")
+
+
+def _really(cases: Sequence[Mapping[str, Any]]) -> Iterator[Block]:
+    if not cases:
+        return
+    counts = Counter(case["really"] for case in cases)
+    yield "## What really happened"
+    yield (
+        f"The installed plugin vetoed {_count(counts['vetoed'], 'question')} and sent back"
+        f" {counts['sent back']:,}. They are among those above, and `hermes precedent vetoes` lists them."
+    )
+    yield Table(REALLY_HEADERS, [[case["case_id"], *really_line(case)] for case in cases[-_LISTED:]])
+
+
+def _clusters(clusters: Sequence[Mapping[str, Any]]) -> Iterator[Block]:
     if not clusters:
         return
     yield "## Repeats"
-    yield table(
+    yield Table(
         ["Question", "Cards", "Blocks", "Really waited"],
-        (
+        [
             (
                 one_line(own["text"] or own["cases"][0], 80),
                 own["questions"],
@@ -150,7 +160,7 @@ def _clusters(clusters: Sequence[Mapping[str, Any]]) -> Iterator[str]:
                 duration(own["waited_seconds"]),
             )
             for own in clusters[:_LISTED]
-        ),
+        ],
     )
     if len(clusters) > _LISTED:
         yield f"{len(clusters) - _LISTED:,} more, which --json lists."

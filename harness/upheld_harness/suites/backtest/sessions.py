@@ -40,7 +40,7 @@ def examine(
     return Examined(session, board_calls(covered, session, iter(turns)), calls, cases)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def _allowed(taught: Taught) -> set[tuple[str | None, str, str]]:
     return set()
 

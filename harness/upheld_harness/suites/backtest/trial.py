@@ -1,5 +1,6 @@
 """A set of rulings to try on a history, in place of those that its answers would have made."""
 
+import json
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -13,6 +14,7 @@ from upheld.storage import StoreError
 
 from ...corpus.decoding import decode, read_bytes
 from ...corpus.jsonl import json_lines
+from ...corpus.questions import Wordings
 from ...corpus.tables import csv_rows
 from ...errors import InputError, describe
 from ...history.values import parse_json
@@ -26,8 +28,12 @@ class _Entry(BaseModel):
     board: str | None = None
     question: _Text
     ruling: _Text
-    keys: tuple[_Text, ...] | None = None
-    also: tuple[_Text, ...] | None = None
+    keys: Wordings = ()
+    also: Wordings = ()
+    client: str | None = None
+    advice_only: bool = False
+    never: tuple[_Text, ...] = ()
+    retired: bool | None = None
 
 
 class Trial(NamedTuple):
@@ -53,28 +59,30 @@ def _real_name(board: str) -> str:
     return "default" if board == "sessions" else board.removeprefix("sessions/").partition("~")[0]
 
 
-def read_trial(path: Path) -> Trial:
+def read_trial(path: Path, encoding: str | None = None) -> Trial:
     """From a corpus, a JSON export of rulings, or the plugin's own log. Retired rulings are left out."""
-    records = list(_records(decode(read_bytes(path), path), path))
+    records = list(_records(decode(read_bytes(path), path, encoding), path))
     # An export's entries are the log's records too, but each says whether it is retired.
     if records and "op" in records[0][1] and "retired" not in records[0][1]:
         records = _from_log(path, str(records[0][1].get("board")))
     rulings = []
     seen: dict[str, set[str | None]] = {}
     for number, (line, fields) in enumerate(records, 1):
-        if str(fields.get("type")).lower() == "query" or fields.get("retired"):
+        if str(fields.get("type")).lower() == "query":
             continue
         where = f"ruling {number}: " if line is None else ""
         try:
             entry = _Entry.model_validate(fields)
         except ValidationError as error:
             raise InputError(where + describe(error), path, line) from None
+        if entry.retired:
+            continue
         id, board = entry.id or f"R-{number}", entry.board or None
         boards = seen.setdefault(id, set())
         if boards and (board is None or boards & {board, None}):
             raise InputError(f"{where}the id {id} is used twice", path, line)
         boards.add(board)
-        rulings.append((board, Ruling(id, entry.question, entry.ruling, entry.keys or (), entry.also or ())))
+        rulings.append((board, Ruling(id, **entry.model_dump(exclude={"id", "board", "retired"}))))
     if not rulings:
         raise InputError("holds no active ruling (an object with `question` and `ruling`)", path)
     return Trial(path, rulings)
@@ -85,7 +93,9 @@ def _records(text: str, path: Path) -> Iterable[tuple[int | None, dict[str, Any]
         return csv_rows(text, path)
     try:
         document = parse_json(text)
-    except ValueError:
+    except ValueError as error:
+        if text.lstrip().partition("\n")[0].strip() == "{" or text.lstrip().startswith("["):
+            raise _not_json(text, path, error) from None
         return json_lines(text, path)
     board = None
     if isinstance(document, dict):
@@ -94,6 +104,18 @@ def _records(text: str, path: Path) -> Iterable[tuple[int | None, dict[str, Any]
     if not isinstance(document, list) or not all(isinstance(each, dict) for each in document):
         raise InputError("expected a list of rulings, each a JSON object", path)
     return [(None, {"board": board, **each}) for each in document]
+
+
+def _not_json(text: str, path: Path, error: ValueError) -> InputError:
+    try:
+        json.loads(text, strict=False)
+    except json.JSONDecodeError as found:
+        has_comma = text[: found.pos].rstrip().endswith(",") and text[found.pos : found.pos + 1] in ("]", "}")
+        cause = "a comma follows the last item" if has_comma else f"{found.msg} at column {found.colno}"
+        return InputError(f"not valid JSON: {cause}", path, found.lineno)
+    except (ValueError, RecursionError):
+        pass
+    return InputError(f"not valid JSON: {error}", path)
 
 
 def _from_log(path: Path, board: str) -> list[tuple[int | None, dict[str, Any]]]:

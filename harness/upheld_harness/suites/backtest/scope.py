@@ -1,0 +1,65 @@
+"""Which part of a history is replayed, and with which rules."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from ...errors import InputError
+from ...history import Session, ToolCall, Turn
+from .guards import Taught
+from .installed import Profile
+from .sessions import Examined, examine
+
+_SPAN = re.compile(r"(\d{1,5})\s*([mhdw])")
+_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+def read_since(typed: str) -> datetime:
+    """A span such as `7d`, or a date or time, which is local unless it says."""
+    try:
+        if span := _SPAN.fullmatch(typed.strip().lower()):
+            return datetime.now(UTC) - timedelta(**{_UNITS[span[2]]: int(span[1])})
+        return datetime.fromisoformat(typed.strip()).astimezone(UTC)
+    except (ValueError, OverflowError, OSError):
+        raise InputError(f"cannot read the time {typed[:60]!r}; write 7d, 12h or 2027-01-31") from None
+
+
+@dataclass(frozen=True)
+class SessionScope:
+    """It is sent to the processes that read sessions."""
+
+    covered: Collection[str]
+    """The cards whose blocks a board's database holds."""
+    profiles: Mapping[str, Profile]
+    """By the name of each source of sessions."""
+    clients: Mapping[str, str]
+    """By card."""
+    taught: Taught | None = None
+    since: float = 0
+    cards: Collection[str] | None = None
+    """If set, only their sessions count."""
+
+    def examine(self, session: Session, stream: Iterator[Turn]) -> Examined:
+        if self.cards is not None and session.card not in self.cards:
+            return Examined(session, None, 0, {})
+        turns, profile = list(stream), self.profiles[session.source]
+        examined = examine(self.covered, self._rules(profile, session), session, iter(turns))
+        cases = {
+            suite: [case for case in own if self._is_recent(case.at)]
+            for suite, own in examined.cases.items()
+            if suite != "claims" or profile.settings["claims"].enabled
+        }
+        calls = sum(isinstance(turn, ToolCall) and self._is_recent(turn.at) for turn in turns)
+        return examined._replace(cases=cases, calls=calls)
+
+    def _is_recent(self, at: float | None) -> bool:
+        return not self.since or (at or 0) >= self.since
+
+    def _rules(self, profile: Profile, session: Session) -> Taught | None:
+        client = None
+        if any(rule.client for rule in profile.rules):
+            client = self.clients.get(session.card or "") or profile.client_of(session.cwd)
+        rules = [rule for rule in profile.rules if rule.client in ("", client)]
+        rules += self.taught.rules if self.taught else ()
+        return Taught(tuple(rules)) if rules else None
