@@ -75,7 +75,10 @@ def test_no_guard_is_guessed(sentence):
 
 def test_a_sentence_read_in_part_is_a_reminder_that_names_the_rest():
     [rule], notes = from_sentence("never use sudo; never be vague")
-    assert (rule.rung, notes) == ("reminder", ['"never be vague" was not understood'])
+    assert (rule.rung, notes) == (
+        "reminder",
+        ['"never be vague" was not understood; teach the rest without it'],
+    )
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,13 @@ def from_sentence(text: str) -> Lesson:
         admit(rule)
         proof = "" if rule.rung == "reminder" else "self-test" if examples(rule).stopped else "unverified"
         rules.append(replace(rule, text=mask_secrets(rule.text), fix=mask_secrets(rule.fix), verified=proof))
-    return Lesson(rules, [f'"{mask_secrets(part)}" was not understood' for part in found.unread[:3]])
+    return Lesson(
+        rules,
+        [
+            f'"{mask_secrets(part)}" was not understood; teach the rest without it'
+            for part in found.unread[:3]
+        ],
+    )
 
 
 def from_model(proposal: Mapping[str, Any]) -> Lesson:

@@ -37,7 +37,8 @@ def lesson_for(text: str, ask: Callable[[Messages], str] | None) -> Lesson:
     try:
         return from_reply(reminder, reply)
     except RuleError as error:
-        return Lesson([reminder], [f"your model was asked for a matcher, but {one_line(str(error), 300)}"])
+        why = one_line(str(error), 300)
+        return Lesson([reminder], [*lesson.notes, f"your model was asked for a matcher, but {why}"])
 
 
 def prompt(text: str) -> Messages:

@@ -2,18 +2,19 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
-from ..matching import covers, is_command
-from ..paths import covers_path
+from ..matching import is_command
 from ..rule import MAX_TEXT, Check, Match, Rule, RuleError
 from .clauses import clauses
 from .commands import command_line, is_program
 from .conditions import conditions
+from .doubts import MAY_MATTER, doubts
 from .files import content_checks, globs
-from .quoting import QUOTE, is_quoted, prepare, reveal
+from .quoting import is_quoted, prepare, reveal
+from .sparing import only_directly, settle_lease, sparing, sparing_files
 from .stances import Stance, stances
-from .targets import Target, targets
+from .targets import Target, is_command_match, targets
 from .vocabulary import pattern, verb
 
 _PRONOUN = pattern(
@@ -24,24 +25,11 @@ _MUST_HOLD = pattern(
     r"(.+?) (?:must|should|has to|have to|needs? to)(?: always)? (?:contain|include|have) (.+)"
 )
 _ALWAYS_FLAG = pattern(r"(?:use|pass|add) (.+ (?:with|to|on|for) .+)|run (.+ with .+)")
-_LEASE_TOO = pattern(
-    r"(?:even|including|nor|or)\b[^.;]{0,20}lease|(?:even|including)[^.;]{0,20}--force-with-lease"
-)
 # "You never run the linter, please start" asks for the very thing that follows "never".
 _COMPLAINT = pattern(
     r"\byou (?:never|do not) .*[.,;!] (?:and |but |so )?(?:please (?:do|start)|you (?:\w+ly )?(?:should|must"
     r"|need to)|start)(?: (?:doing|running|using))?(?: (?:it|that|so))?[.!]*$"
 )
-# A clause that yields nothing is a reason or advice, unless it has words that widen or narrow a ban.
-_MAY_MATTER = pattern(
-    r"^(?:if|when|while|until|during|on|in|like|or|and|nor|only|e\.g|i\.e|such as)\b"
-    r"|\b(?:unless|except\w*|only (?:if|when|after|on|in|for)|includ(?:es|ing)|same (?:goes|for|with)|also"
-    r"|as well|likewise|allowed|permitted|forbidden|banned|prohibited|fine|acceptable|approval|permission"
-    r"|never|avoid|must not|do not|etc|(?:may|can) (?:still |be )?(?:use|run|edit|call)d?)\b"
-)
-_FORCE_PUSH = Match("branch", "*", "force-push")
-_ENV_TEMPLATES = ".env.{example,sample,template,dist}"
-_RUNNERS = ("uv run", "poetry run", "pipenv run", "pdm run", "hatch run", "pixi run", "bundle exec")
 _ADVICE = pattern(r"(?:use|run|edit|push|open|create|make|put|add|go|prefer|try|write|change|update)\b")
 
 
@@ -82,69 +70,24 @@ def reading(text: str) -> Reading:
     prepared = prepare(text)
     for clause in () if _COMPLAINT.search(prepared) else clauses(prepared):
         _read_clause(clause, parts)
-    _settle_lease(text, parts.found["forbid"])
-    _settle_lease(text, parts.found["ask"])
-    base = Rule(" ".join(text.split()), fix="; ".join(parts.advice))
+    settle_lease(text, parts.found["forbid"])
+    settle_lease(text, parts.found["ask"])
+    reminder = Rule(" ".join(text.split()), fix="; ".join(parts.advice))
+    rules = _rules(reminder, parts.found)
+    unread = (parts.unread or doubts(prepared, parts.found, parts.asides)) if rules else []
+    return Reading(rules if rules and not unread else [reminder], unread, not parts.others)
+
+
+def _rules(base: Rule, found: dict[str, list[Target]]) -> list[Rule]:
     rules = []
     for rung, kind in (("guard", "forbid"), ("review", "ask")):
-        own = [_sparing(each, parts.found["permit"]) for each in parts.found[kind] if isinstance(each, Match)]
-        if own:
+        if own := [sparing(each, found["permit"]) for each in found[kind] if isinstance(each, Match)]:
             rules.append(replace(base, rung=rung, matches=tuple(dict.fromkeys(own))))
-    if checks := [each for each in parts.found["forbid"] if isinstance(each, Check)]:
-        rules.append(
-            replace(
-                base, rung="check", checks=tuple(_sparing_files(c, parts.found["permit"]) for c in checks)
-            )
-        )
-    unread = parts.unread or _unused_quotations(prepared, rules, parts) or _offered_by_example(parts)
-    unread = unread or _offered_but_banned(checks, parts)
-    if unread or not rules:
-        return Reading([base], unread if rules else [], not parts.others)
-    return Reading(rules, [], not parts.others)
-
-
-def _settle_lease(text: str, found: list[Target]) -> None:
-    """A sentence that mentions `--force-with-lease` either bans it too or offers it instead."""
-    if not re.search(r"\blease\b", text):
-        return
-    found[:] = [_FORCE_PUSH if each == Match("command", "* --force") else each for each in found]
-    found[:] = [each for each in found if not (isinstance(each, Match) and each.act == "force-with-lease")]
-    if _LEASE_TOO.search(text):
-        forced = [each for each in found if isinstance(each, Match) and each.act == "force-push"]
-        found += [replace(each, act="force-with-lease") for each in forced]
-
-
-def _unused_quotations(prepared: str, rules: list[Rule], parts: _Parts) -> list[str]:
-    """People quote what matters. A quotation in a ban that left no trace in the rule was passed over."""
-    targets = [each for rule in rules for each in (*rule.matches, *rule.checks)] + parts.found["permit"]
-    traces = " ".join(repr(each) for each in targets).lower().replace("download", "curl wget")
-    asides = " ".join(parts.asides)
-    return [
-        reveal(quotation, "`")
-        for quotation in re.findall(QUOTE, prepared)
-        if quotation not in asides
-        and not any(word in traces for word in re.findall(r"\w+", reveal(quotation).lower()) or [""])
-    ]
-
-
-def _offered_by_example(parts: _Parts) -> list[str]:
-    """In "not `pytest`, but `pytest tests/a.py`", the file stands for others that cannot be listed."""
-    banned, offered = (
-        [each.pattern for each in parts.found[kind] if isinstance(each, Match) and _is_command(each)]
-        for kind in ("forbid", "permit")
-    )
-    return [
-        f"`{offer}`"
-        for offer in offered
-        if any(re.fullmatch(rf"{re.escape(ban)}(?: .*\w[./]\w.*)?", offer) for ban in banned)
-    ]
-
-
-def _offered_but_banned(checks: list[Check], parts: _Parts) -> list[str]:
-    """In "not `now()`, but `now(UTC)`", the check would fail the very text that is asked for."""
-    offered = re.findall(QUOTE, " ".join(parts.asides))
-    banned = [check.must_not_match for check in checks if check.label.endswith("()")]
-    return [reveal(each, "`") for each in offered if any(re.search(ban, reveal(each)) for ban in banned)]
+    if checks := [
+        sparing_files(each, found["permit"]) for each in found["forbid"] if isinstance(each, Check)
+    ]:
+        rules.append(replace(base, rung="check", checks=tuple(checks)))
+    return rules
 
 
 def _read_clause(clause: str, parts: _Parts) -> None:
@@ -164,9 +107,9 @@ def _read_clause(clause: str, parts: _Parts) -> None:
             continue
         elif stance.kind == "permit":
             found = _read_stance(stance, parts)
-            offers_program = any(_is_command(each) for each in found) and _names_program(stance.body)
+            offers_program = any(is_command_match(each) for each in found) and _names_program(stance.body)
             parts.advice += [reveal(stance.body, "`")] if _ADVICE.match(stance.body) else []
-            if not found and " " in stance.body and _MAY_MATTER.search(stance.body if own[1:] else clause):
+            if not found and " " in stance.body and MAY_MATTER.search(stance.body if own[1:] else clause):
                 parts.unread.append(reveal(clause, "`"))
             parts.asides.append(clause)
             parts.others += not found and not (parts.last[1] and len(clause.split()) <= 8)
@@ -231,7 +174,7 @@ def _read_stance(stance: Stance, parts: _Parts, *, trusting: bool = False) -> li
             return []
         found = [replace(each, spare=flag, mentions=limits.mentions) for each in commands]
     if "directly" in body.lower() and stance.kind == "forbid":
-        found = [replace(each, spare=_RUNNERS) if _is_program(each) else each for each in found]
+        found = [only_directly(each) for each in found]
     kind = "ask" if limits.asks and stance.kind == "forbid" else stance.kind
     parts.found[kind] += found
     parts.last = (kind, found) if found else parts.last
@@ -242,12 +185,7 @@ def _subcommands(found: list[Target], exception: str) -> list[Target]:
     """`npm, except for audit`."""
     if not re.fullmatch(r"[a-z]+|-\S+", reveal(exception)):
         return []
-    return [
-        t
-        for each in found
-        if isinstance(each, Match) and _is_command(each)
-        for t in targets(f"run {each.pattern} {exception}")
-    ]
+    return [t for each in found if is_command_match(each) for t in targets(f"run {each.pattern} {exception}")]
 
 
 def _requirement(clause: str) -> list[Target]:
@@ -260,40 +198,3 @@ def _requirement(clause: str) -> list[Target]:
     if flag.startswith("-") and is_command(command) and not command.startswith("*"):
         return [Match("command", command, spare=(f"{command} {flag}",))]
     return []
-
-
-def _is_command(target: Target) -> bool:
-    return isinstance(target, Match) and target.kind == "command"
-
-
-def _is_program(target: Target) -> TypeGuard[Match]:
-    """A ban on a whole program, without exceptions."""
-    return (
-        isinstance(target, Match) and _is_command(target) and " " not in target.pattern and not target.spare
-    )
-
-
-def _sparing(match: Match, permitted: list[Target]) -> Match:
-    """What the sentence offers instead is spared, unless that would spare the very thing it forbids."""
-    # "Not directly" allows any runner, unless the sentence says which way to take.
-    spare = [] if match.spare == _RUNNERS and any(map(_is_command, permitted)) else list(match.spare)
-    if match.kind == "path_glob" and match.pattern in (".env.*", ".env*"):
-        spare += [_ENV_TEMPLATES]
-    for each in permitted:
-        if not isinstance(each, Match) or each.kind != match.kind or each.pattern == match.pattern:
-            continue
-        if match.pattern.startswith("* -") and match.pattern[2:] not in each.pattern:
-            continue  # "Use npm install, not --force" offers the command without the flag.
-        if match.kind == "command":
-            spare += [] if covers(each.pattern, match.pattern) else [each.pattern]
-        elif match.kind in ("path_glob", "branch") and each.act in ("", match.act):
-            spare += [] if covers_path(each.pattern, match.pattern.rstrip("/")) else [each.pattern]
-    return replace(match, spare=tuple(dict.fromkeys(spare)))
-
-
-def _sparing_files(check: Check, permitted: list[Target]) -> Check:
-    paths = [each.pattern for each in permitted if isinstance(each, Match) and each.kind == "path_glob"]
-    paths += [each.path_glob for each in permitted if isinstance(each, Check) and each.path_glob]
-    return replace(
-        check, spare=(*check.spare, *(path for path in paths if not covers_path(path, check.path_glob)))
-    )

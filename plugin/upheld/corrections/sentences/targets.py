@@ -1,6 +1,7 @@
 """From the act in a clause, such as `edit or delete .env`, to what can be matched."""
 
 import re
+from typing import TypeGuard
 
 from ..rule import Check, Match
 from .branches import ARTICLES, branch_matches, by_effect
@@ -58,6 +59,10 @@ def targets(act: str, *, trusting: bool = False) -> list[Target]:
         else:
             return []
     return list(dict.fromkeys(found))
+
+
+def is_command_match(target: Target) -> TypeGuard[Match]:
+    return isinstance(target, Match) and target.kind == "command"
 
 
 def _as_list(found: re.Match[str]) -> str:
