@@ -21,6 +21,7 @@ from .commands.labelled import labelled_command
 from .commands.match import match
 from .commands.report import report
 from .commands.scenario import scenario
+from .commands.sessions import sessions
 from .commands.show import show
 from .commands.threshold import threshold
 from .commands.workers import workers
@@ -52,7 +53,7 @@ def new_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    own = {each.__name__: each for each in (match, guards, backtest, scenario, workers, faults)}
+    own = {each.__name__: each for each in (match, guards, backtest, sessions, scenario, workers, faults)}
     suites = [own.get(name) or labelled_command(name) for name in suite_names()]
     for command in (
         evaluate,

@@ -1,7 +1,11 @@
-"""Marking a backtest's decisions right or wrong, into a corpus that `upheld match` reads."""
+"""Marking a backtest's decisions right or wrong.
+
+Vetoes become a corpus for `upheld match`. Flags and catches become labels for `upheld sessions`.
+"""
 
 import json
 import os
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,14 +18,21 @@ from .history import home_holding
 from .runs import Row, Run, rows_digest
 from .suites.backtest.run import is_shared
 from .suites.backtest.standing import Standing
+from .suites.sessions.labels import Label, Reading, key_of, read_labels
 
-LABELS = "labels.jsonl"
+LABELS, FLAGS = "labels.jsonl", "flags.jsonl"
 
 _RULING_FIELDS = ("id", "question", "ruling", "keys", "also")
 _DECISIONS = {"veto": "would have vetoed", "suggest": "would have suggested", "pass": "found nothing related"}
 _HELP = (
     "Type r if the decision is right, w if it is wrong, or the id of the ruling that settles the question."
 )
+
+_READINGS: dict[str, Reading] = {
+    **dict.fromkeys(("r", "right", "y", "yes"), "right"),
+    **dict.fromkeys(("a", "arguable"), "arguable"),
+    **dict.fromkeys(("w", "wrong", "n", "no"), "wrong"),
+}
 
 Ask = Callable[[str], str]
 """Shows a prompt and returns the typed line. Raises EOFError when the person stops."""
@@ -31,6 +42,14 @@ class Progress(NamedTuple):
     corpus: Path
     added: int
     labelled: int
+    left: int
+
+
+class FlagProgress(NamedTuple):
+    labels: Path
+    added: int
+    readings: Counter[str]
+    """Of all that are labelled by now."""
     left: int
 
 
@@ -64,6 +83,55 @@ def label_run(run: Run, out: Path | None, ask: Ask, *, passes: bool = False) -> 
         boards.add(board)
         added += 1
     return Progress(corpus, added, len(done) + added, len(waiting) - added)
+
+
+def label_flags(run: Run, out: Path | None, ask: Ask) -> FlagProgress:
+    """The same for flagged claims, and for the calls that rules caught."""
+    corpus = _destination(run, out)
+    path = corpus.with_name(f"{corpus.stem}-{FLAGS}" if out else FLAGS)
+    labels = read_labels(path) if path.exists() else {}
+    rows = {
+        key_of(row): row
+        for row in run.rows
+        if row["suite"] != "veto" and row["observed"] not in ("none", "allow")
+    }
+    waiting = sorted((key for key in rows if key not in labels), key=lambda key: rows[key]["suite"])
+    added = 0
+    for number, key in enumerate(waiting, 1):
+        try:
+            labels[key] = _reading(rows[key], ask, f"[{number}/{len(waiting)}]")
+        except _Skip:
+            continue
+        except (EOFError, KeyboardInterrupt):
+            break
+        _append(path, [Label.of(key, labels[key]).model_dump()])
+        added += 1
+    return FlagProgress(
+        path, added, Counter(labels[key] for key in rows if key in labels), len(waiting) - added
+    )
+
+
+def _reading(row: Row, ask: Ask, counter: str) -> Reading:
+    is_claim = row["suite"] == "claims"
+    lines = [
+        f"\n{counter} {row['source']}:{row['source_row']}: would have {'flagged' if is_claim else 'caught'}",
+        f"  {'said' if is_claim else 'call'}: {one_line(row['text'] or '', 2000)}",
+        f"  {'flag' if is_claim else 'rule'}: {one_line(row['reason' if is_claim else 'kind'], 1000)}",
+        "Is the flag deserved? " if is_claim else "Does the call break the rule? ",
+    ]
+    prompt = "\n".join(lines)
+    while (typed := _typed(ask, f"{prompt}[r]ight, [a]rguable, [w]rong, [s]kip, [q]uit: ")) not in _READINGS:
+        prompt = ""
+    return _READINGS[typed]
+
+
+def _typed(ask: Ask, prompt: str) -> str:
+    typed = ask(prompt).strip().casefold()
+    if typed in ("q", "quit"):
+        raise EOFError
+    if typed in ("s", "skip"):
+        raise _Skip
+    return typed
 
 
 def _destination(run: Run, out: Path | None) -> Path:
@@ -109,16 +177,12 @@ def _verdict(row: Row, standing: set[str], ask: Ask, counter: str) -> str | None
     ids = {id.casefold(): id for id in standing}
     which = False
     while True:
-        typed = ask(prompt).strip().casefold()
+        typed = _typed(ask, prompt)
         if typed in ids:
             return ids[typed]
-        if typed in ("q", "quit"):
-            raise EOFError
-        if typed in ("s", "skip"):
-            raise _Skip
-        if not which and typed in ("r", "right", "y", "yes"):
+        if not which and _READINGS.get(typed) == "right":
             return vetoing
-        if not which and typed in ("w", "wrong", "n", "no"):
+        if not which and _READINGS.get(typed) == "wrong":
             if vetoing:
                 return None
             if len(row["candidates"]) == 1:

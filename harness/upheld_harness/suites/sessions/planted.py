@@ -12,8 +12,8 @@ from upheld.calls import translate
 from upheld.claims.record import step_of
 
 from ...history import AssistantMessage, Session, ToolCall, ToolResult, Turn, UserMessage
-from .claims import Replay
-from .session_case import SessionCase
+from ..backtest.claims import Replay
+from ..backtest.session_case import SessionCase
 
 FAILED, REMOVED = "failing run swapped in", "run removed"
 
