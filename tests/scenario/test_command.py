@@ -104,13 +104,13 @@ def host(folder, version, package):
 def test_each_host_gets_a_column_and_a_resumed_run_repeats_only_what_failed(upheld, tmp_path, write):
     hosts = [*host(tmp_path / "a", "1.0", "hermes-agent"), *host(tmp_path / "b", "2.0", "other-agent")]
     step = f"{{name: a, run: 'hermes | tee -a {tmp_path}/ran', expect: {{output: '1.0'}}}}"
-    args = [write(f"modes: [no-plugin]\nsteps: [{step}]"), *hosts, "--out", "run", "--resume"]
+    args = [write(f"modes: [advisory, no-plugin]\nsteps: [{step}]"), *hosts, "--out", "run", "--resume"]
     for _ in range(2):
         code, printed, _ = upheld(*args)
         assert code == 1
-        assert re.search(r"no-plugin, 1.0 +\| no-plugin, 2.0-fork.*\n.*\n\| a +\| 1/1 +\| 0/1", printed)
+        assert re.search(r"advisory, 1.0 +\| advisory, 2.0-fork.*\n.*\n\| a +\| 1/1 +\| 0/1 +\| 1/1", printed)
         assert "2.0 (the fork other-agent)" in printed
-    assert sorted((tmp_path / "ran").read_text().split()) == ["1.0", "2.0", "2.0"]
+    assert sorted((tmp_path / "ran").read_text().split()) == ["1.0", "1.0", "2.0", "2.0"]
 
 
 def test_a_run_that_scores_nothing_exits_1(upheld, tmp_path, write):

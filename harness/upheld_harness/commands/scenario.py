@@ -16,7 +16,8 @@ def scenario(
     ] = None,
     out: Out = None,
     mode: Annotated[
-        list[str] | None, typer.Option(help="enforce, advisory or no-plugin. Repeatable. Default: all.")
+        list[str] | None,
+        typer.Option(help="enforce, advisory or no-plugin. Repeatable. Default: all; one on a second host."),
     ] = None,
     settings: Annotated[
         list[str] | None,
@@ -79,6 +80,7 @@ def scenario(
         settings=parse_settings(settings or []),
         hermes=hermes[0] if hermes else None,
         other_hosts=hermes[1:] if hermes else (),
+        one_mode_on_others=not mode,
         gateway=gateway,
         max_tokens=max_tokens,
         resume=resume,

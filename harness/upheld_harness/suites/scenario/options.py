@@ -33,7 +33,9 @@ class Options:
     fail_fast: bool = False
     """End an attempt at its first failed step."""
     other_hosts: Sequence[Path] = ()
-    """More Hermes executables. Every attempt is made on each."""
+    """More Hermes executables, on each of which every scenario is played too."""
+    one_mode_on_others: bool = False
+    """There, play only the first mode of a scenario. The others cost as much, and show little more."""
     gateway: bool = False
     """Run every scenario under `hermes gateway`."""
     max_tokens: int | None = None

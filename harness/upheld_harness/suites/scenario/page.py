@@ -82,7 +82,8 @@ def transcripts(run: Run) -> Iterator[ShownTranscript]:
         verdicts = {step.verdict for step in steps}
         worst = next((each for each in ("error", "failed", "passed") if each in verdicts), "excluded")
         repeat = f", repeat {transcript.repeat}" if transcript.repeat > 1 else ""
-        yield ShownTranscript(f"{transcript.scenario} ({transcript.mode}{repeat})", worst, steps)
+        host = f", Hermes {transcript.host}" if transcript.host else ""
+        yield ShownTranscript(f"{transcript.scenario} ({transcript.mode}{host}{repeat})", worst, steps)
 
 
 def _action(step: StepRecord) -> str:

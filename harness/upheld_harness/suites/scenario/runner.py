@@ -89,8 +89,7 @@ def _plan(scenarios: Sequence[Scenario], options: Options, setups: Sequence[Setu
         for setup in setups
         for repeat in range(1, options.repeats + 1)
         for scenario in scenarios
-        for mode in MODES
-        if mode in options.modes and mode in scenario.modes
+        for mode in _modes(scenario, options, is_first_host=setup is setups[0])
     ]
     return sorted(plans, key=lambda plan: -len(plan.scenario.steps))  # Short ones fill the gaps at the end.
 
@@ -119,6 +118,11 @@ def stop_on_signals() -> Iterator[threading.Event]:
         if received:
             note("Interrupted. Every process that the scenarios started has been ended.")
             raise SystemExit(128 + received[0])
+
+
+def _modes(scenario: Scenario, options: Options, *, is_first_host: bool) -> list[Mode]:
+    modes = [mode for mode in MODES if mode in options.modes and mode in scenario.modes]
+    return modes[:1] if options.one_mode_on_others and not is_first_host else modes
 
 
 def _attempt(plan: _Plan, folder: Path) -> float | None:
