@@ -42,6 +42,8 @@ def measure(scale: float = 1.0) -> list[Measurement]:
         [ruling for board in corpus.boards.values() for ruling in board], max(int(10_000 * scale), 1)
     )
 
+    long_board, long_texts = _long_reasons()
+    long = _median_ms(offline(long_board), long_texts)
     few, few_scan = _median_ms(offline(small), texts), _median_ms(word_matcher(small), texts)
     many, scan = _median_ms(offline(large), texts), _median_ms(word_matcher(large), texts)
     seconds, megabytes = _cold_start(large, texts[0])
@@ -52,6 +54,9 @@ def measure(scale: float = 1.0) -> list[Measurement]:
     return [
         Measurement(
             "Decision, 100 rulings", few, "ms", "under 5", few < 5, f"median; word matcher {few_scan:.2f} ms"
+        ),
+        Measurement(
+            "Decision, 100 rulings, reasons of 600 characters", long, "ms", "under 5", long < 5, "median"
         ),
         Measurement(
             f"Speed-up over the word matcher, {size}",
@@ -82,6 +87,18 @@ def _ms(predict: Callable[[str], object], text: str) -> float:
 def _median_ms(predict: Callable[[str], object], texts: Sequence[str]) -> float:
     predict("Is the board loaded?")
     return statistics.median(_ms(predict, text) for text in texts)
+
+
+def _long_reasons() -> tuple[list[Ruling], list[str]]:
+    """Real-shaped questions, each filled out to 600 characters with the status of the next."""
+    [corpus] = read_corpora([bundled("corpora") / "questions-realistic-dev.jsonl"])
+    texts = [query.text for query in corpus.queries]
+    reasons = ["\n\n".join((texts * 2)[at : at + 5])[:600] for at in range(len(texts))]
+    rulings = [ruling for board in corpus.boards.values() for ruling in board][:100]
+    return [
+        replace(ruling, id=f"P-{at + 1}", question=f"{ruling.question}\n\n{reasons[-at]}"[:600])
+        for at, ruling in enumerate(rulings)
+    ], reasons
 
 
 def _large_board(rulings: Sequence[Ruling], size: int) -> list[Ruling]:

@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ _MOST = 0.6
 # Rare words go first, so on a very large board the words left over when this runs out tell little.
 _MAX_POSTINGS = 2500
 _MAX_KEYS = 200
+_CACHED = 20_000
 # Two known words in a question of two say less than twelve in twelve.
 _FAIR_SAMPLE = 12
 
@@ -60,17 +62,22 @@ class Index:
         self._postings: dict[str, list[int]] = defaultdict(list)
         self._read: dict[int, _Read] = {}
         self._added = 0
+        # Both change with every ruling. They are bounded, since the keys come from whatever workers write.
+        self._rarity = lru_cache(_CACHED)(self._find_rarity)
+        self._sizes = lru_cache(_CACHED)(self._find_sizes)
 
     def add(self, ruling: Ruling) -> None:
         self._added += 1
         self._rulings[self._added], self._positions[ruling.id] = ruling, self._added
         for key in _all_keys(ruling):
             self._postings[key].append(self._added)
+        self._forget_weights()
 
     def remove(self, id: str) -> None:
         position = self._positions.pop(id)
         for key in _all_keys(self._rulings.pop(position)):
             self._postings[key].remove(position)
+        self._forget_weights()
 
     def rank(self, text: str, limit: int) -> list[tuple[Ruling, float]]:
         """The rulings most like `text`, best and then newest first. A repeat scores about 1."""
@@ -103,7 +110,17 @@ class Index:
         positions = set(postings[0]).intersection(*postings[1:4]) if postings else self._rulings.keys()
         return [self._rulings[position] for position in sorted(positions)]
 
-    def _rarity(self, key: str) -> float:
+    def _forget_weights(self) -> None:
+        self._rarity.cache_clear()
+        self._sizes.cache_clear()
+
+    def _find_sizes(self, position: int) -> list[float]:
+        wordings = self._read[position].wordings
+        return [
+            math.hypot(*(weight * self._rarity(key) for key, weight in each.items())) for each in wordings
+        ]
+
+    def _find_rarity(self, key: str) -> float:
         """1 for a word that one ruling has, or none."""
         rulings = len(self._rulings) + _UNSEEN_RULINGS
         holding = max(len(self._postings.get(key, ())), 1)
@@ -121,17 +138,16 @@ class Index:
             )
         read = self._read[position]
         recurring = max(len(words & said) / max(len(words), 2) for words in read.all_words)
-        fit = max(self._fit(asked, wording, read.answer) for wording in read.wordings)
+        sized = zip(read.wordings, self._sizes(position), strict=True)
+        fit = max(self._fit(asked, wording, size, read.answer) for wording, size in sized)
         return round(max(fit, recurring) if recurring >= _MOST else fit, 6)
 
-    def _fit(self, asked: Weights, wording: Weights, answer: set[str]) -> float:
+    def _fit(self, asked: Weights, wording: Weights, size: float, answer: set[str]) -> float:
         """Unlike a cosine, it is not divided by the text's own size: a long status must not hide a repeat."""
         shared = math.fsum(
             asked[key] * max(wording.get(key, 0.0), _IN_ANSWER * (key in answer)) * self._rarity(key)
-            for key in asked
-            if key in wording or key in answer
+            for key in (asked.keys() & wording.keys()) | (asked.keys() & answer)
         )
-        size = math.hypot(*(weight * self._rarity(key) for key, weight in wording.items()))
         return shared / (_SCALE * max(size, 1.0)) * min(shared / _ENOUGH_SHARED, 1.0)
 
 

@@ -6,10 +6,11 @@ from ...text import lazy_regex
 
 _ABBREVIATIONS = (r"e\.g", r"i\.e", "vs", "[DM]r", "Ms", "St", "approx")
 _SENTENCE_END = lazy_regex(
-    "".join(rf"(?<!\b{abbreviation}\.)" for abbreviation in _ABBREVIATIONS)
+    r"""(?<=[.!?؟।"”')*`。])(?:"""  # First, because this one quick test rules out nearly every place.
+    + "".join(rf"(?<!\b{abbreviation}\.)" for abbreviation in _ABBREVIATIONS)
     + r"""(?:(?<=[.!?؟।])|(?<=[.!?]["”')*`]))\s+"""
     # Chinese and Japanese put no space after a sentence.
-    + r"|(?<=。)|(?<=[?!])(?=[^\x00-\x7f”»])"
+    + r"|(?<=。)|(?<=[?!])(?=[^\x00-\x7f”»]))"
 )
 # Chinese and Japanese can ask with a particle alone, and Greek asks with a semicolon.
 _QUESTION_MARK = lazy_regex(r"[?؟]\W{0,3}$|¿|[か吗嗎呢]。?$|[\u0370-\u03ff];$")

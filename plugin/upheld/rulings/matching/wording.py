@@ -61,10 +61,11 @@ def restates(reason: str, other: str) -> bool:
     return wording(reason) == wording(other)
 
 
-def statements(reason: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def statements(reason: str) -> tuple[str, ...]:
     """The sentences of a reason, without their labels, and without those that are only a courtesy."""
     parts = (_without_labels(_EMPHASIS.sub(r"\1", part)) for part in sentences(reason))
-    return [part for part in parts if not _is_courtesy(part)]
+    return tuple(part for part in parts if not _is_courtesy(part))
 
 
 @lru_cache(maxsize=4096)
