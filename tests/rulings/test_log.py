@@ -10,7 +10,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from upheld.rulings import Author, Board, RulingError, log
 from upheld.rulings.cards import Veto
+from upheld.rulings.erasing import erase
 from upheld.rulings.expiry import parse_expiry
+from upheld.rulings.transfer import checked, exported, merge_into
 
 ANA = Author("ana", "cli")
 
@@ -56,6 +58,33 @@ class Lifecycle(RuleBasedStateMachine):
             self.boards[1].log.add("q", "r", ANA)
         assert self.boards[1].log.repair(keep, ANA).backup.read_bytes() == b"".join(lines[:keep])
         self.active = []
+
+    @precondition(lambda self: self.issued)
+    @rule(data=st.data())
+    def restore_or_erase(self, data):
+        log = self.boards[0].log
+        if not (ids := [id for id, add in log.read().added.items() if not add.get("erased")]):
+            return
+        if (id := data.draw(st.sampled_from(ids))) in self.active:
+            erase(self.boards[0], id, ANA)
+            self.active.remove(id)
+        else:
+            log.restore(id, ANA)
+            self.active = sorted([*self.active, id], key=self.issued.index)
+
+    @precondition(lambda self: self.issued)
+    @rule()
+    def merge_with_itself(self):
+        self.boards[1].log.salvage(ANA, self.boards[0].log.read().chain.lines)
+
+    @rule()
+    def travel(self):
+        """To an empty home and back again, which must change nothing."""
+        with tempfile.TemporaryDirectory() as folder:
+            here, there = self.boards[0], Board(Path(folder), "b")
+            merge_into(there, checked(exported(here.log.read()), "b"), dry_run=False)
+            assert there.log.read().active == here.log.read().active
+            assert merge_into(here, checked(exported(there.log.read()), "b"), dry_run=False) == []
 
     @invariant()
     def both_agree_with_the_model(self):

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..storage import Document, StoreError, locked, now
-from ..storage.files import read_file
+from ..storage.files import canonical, read_file
 from ..storage.owners import FIRST_SHARED
 from .matching import RuleSet, validate
 from .rule import Rule, RuleError, parse, stored
 
-FORMAT = 1
+FORMAT = 2
 MAX_RULES = 5000
 _SETTLED_SECONDS = 2.5  # The coarsest file systems keep times in steps of two seconds.
 
@@ -161,7 +161,7 @@ class Rulebook:
             if not is_damaged(self._file, "rules"):
                 return None
             aside = set_aside(self._file)
-            self._file.write({"rules": [], **self._copied()})
+            self._file.write(_versioned({"rules": [], **self._copied()}))
         if self._on_change:
             self._on_change()
         return aside
@@ -191,10 +191,17 @@ class Rulebook:
                 self.first_id, fields.get("next_id", 1), self._copied().get("next_id", 1), *ids
             )
             yield fields
-            self._file.write(fields)
-            self._copy.write(fields)
+            self._file.write(_versioned(fields))
+            self._copy.write(_versioned(fields))
         if self._on_change:
             self._on_change()
+
+
+def _versioned(fields: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 would pass over these two limits, and so stop calls that the rule spares."""
+    text = canonical(fields["rules"])
+    is_narrowed = b'"only_if":' in text or b'"code_only":' in text
+    return {**fields, "v": 2 if is_narrowed else 1}
 
 
 def checked_fields(document: Document, key: str) -> dict[str, Any]:

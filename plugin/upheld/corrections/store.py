@@ -41,6 +41,11 @@ class Store:
         self.rulebook.remove(rule_id)
         self.ledger.record("rule_remove", rule=rule_id)
 
+    def repair(self) -> list[Path]:
+        """Set each damaged file aside, and return where they went."""
+        tasks = self.tasks.repair() if self.folder.exists() else None
+        return [path for path in (self.rulebook.repair(), self.shared.repair(), tasks) if path]
+
     def by_rung(self) -> dict[str, list[Rule]]:
         """Every rule, with `catches` brought up to date."""
         catches = self.ledger.catches()

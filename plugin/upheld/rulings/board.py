@@ -25,12 +25,14 @@ class Board:
             raise RulingError(f"{name!r} is not a board name: use up to 64 of a-z, 0-9, `-` and `_`")
         own = Path() if profile is None else Path("profiles", file_name(profile))
         folder = store / "boards" / name / own
-        shared = RulingLog(store / "boards" / ALL / own / "rulings.jsonl", ALL, on_change=on_change)
+        shared = RulingLog(store / "boards" / ALL / own / "rulings.jsonl", ALL, None, on_change, profile)
         self._owner = profile, on_change
         self.store = store
         self.name = name
         self.folder = folder
-        self.log = shared if name == ALL else RulingLog(folder / "rulings.jsonl", name, shared, on_change)
+        self.log = (
+            shared if name == ALL else RulingLog(folder / "rulings.jsonl", name, shared, on_change, profile)
+        )
         self.vetoes = CardVetoes(folder / "cards")
         self.observations = Observations(folder / "observations", name)
 

@@ -3,6 +3,7 @@
 The log goes last, since only it says what to look for: after a crash, erasing again finishes the job.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,7 +41,7 @@ def erase(board: Board, id: str, author: Author) -> Erased:
     # While another ruling gives that answer, a record that quotes it may be about the other one.
     anywhere = [answer] if answer and not left else []
     # Elsewhere, the same id is another ruling's.
-    reach = board.store / "boards" if ruling["board"] == ALL else board.folder
+    reach = "boards" if ruling["board"] == ALL else board.folder.relative_to(board.store).as_posix()
     rewritten = []
     for path in _files(board.store):
         if path == log.path:
@@ -50,7 +51,7 @@ def erase(board: Board, id: str, author: Author) -> Erased:
             rewritten.append(path)
         elif path.name in _THEIR_OWN or path.name.startswith("rulings.") or path.suffix == ".md":
             left += [str(path)] if answer and _holds(read_file(path) or b"", [answer]) else []
-        elif _erase_from_records(path, id, texts if reach in path.parents else [], anywhere):
+        elif _erase_from_records(path, id, texts if f"/{reach}/" in path.as_posix() else [], anywhere):
             rewritten.append(path)
     with locked(log.path.with_suffix(".lock")), naming(log.path):
         # Writes that never finished can hold any part of the text, and nothing reads them.
@@ -69,7 +70,9 @@ def _texts(records: Sequence[Record]) -> list[str]:
 
 
 def _files(store: Path) -> Iterator[Path]:
-    for path in sorted(store.rglob("*")):
+    # `hermes profile create --clone-all` copies the whole store into the new profile, where nothing reads it.
+    clones = store.parent.parent.glob(f"profiles/*/{store.parent.name}/{store.name}")
+    for path in sorted(path for folder in (store, *clones) for path in folder.rglob("*")):
         if path.is_file() and not path.is_symlink() and path.suffix not in (".lock", ".head"):
             yield path
 
@@ -137,7 +140,8 @@ def _erased_line(line: bytes, id: str, texts: Sequence[str], anywhere: Sequence[
         if isinstance(value, list):
             return [clean(each, wanted) for each in value]
         for text in wanted if isinstance(value, str) else ():
-            value = value.replace(text, ERASED) if len(text) >= _DISTINCTIVE or value == text else value
+            as_word = rf"(?<!\w){re.escape(text)}(?!\w)"
+            value = re.sub(re.escape(text) if len(text) >= _DISTINCTIVE else as_word, ERASED, value)
         return value
 
     cleaned = clean(record, anywhere)

@@ -36,11 +36,6 @@ class Repair(NamedTuple):
     """What the person should look at."""
 
 
-def board_flag(board: str) -> str:
-    """How a command names this board."""
-    return "--all-boards" if board == ALL else f"--board {board}"
-
-
 class RulingLog:
     def __init__(
         self,
@@ -48,15 +43,23 @@ class RulingLog:
         board: str,
         shared: "RulingLog | None" = None,
         on_change: Callable[[], None] | None = None,
+        profile: str | None = None,
     ) -> None:
         """The rulings of `shared`, the log for all boards, are read and changed through this one too."""
         self.path = path
         self.shared = shared
         self._board = board
+        self._profile = profile
         self._on_change = on_change
         self._chain = Chain(path, FORMAT)
         self._cached: tuple[object, Rulings] | None = None
         self._joined: tuple[Rulings, Rulings, Rulings] | None = None
+
+    def command(self, words: str) -> str:
+        """For advice: a command that reaches this very log, whatever board or profile is current."""
+        hermes = f"hermes -p {self._profile}" if self._profile else "hermes"
+        board = "--all-boards" if self._board == ALL else f"--board {self._board}"
+        return f"{hermes} precedent {words} {board}"
 
     def inspect(self) -> Rulings:
         """The rulings as they are, damaged or not."""
@@ -95,7 +98,7 @@ class RulingLog:
             where = "any board" if self._board == ALL else f"board {self._board}"
             raise RulingError(
                 f"{self.path}:{line}: {reason}. No ruling applies on {where} until it is mended;"
-                f" see `hermes precedent verify {board_flag(self._board)}`"
+                f" see `{self.command('verify')}`"
             )
         return rulings
 
@@ -159,7 +162,7 @@ class RulingLog:
         """Undo `add_wording` or `add_never`."""
         with self._changing(id, author) as (add, write):
             if wording not in (*add["also"], *add.get("never", ())):
-                raise RulingError(f"{id} has no such wording; `hermes precedent wordings {id}` lists them")
+                raise RulingError(f"{id} has no such wording; `{self.command(f'wordings {id}')}` lists them")
             write("forget", question=wording)
 
     def set_advice_only(self, id: str, advice_only: bool, author: Author) -> None:
@@ -259,7 +262,7 @@ class RulingLog:
         notes += [f"line {number} could not be used; it is in the backup" for number in kept.dropped]
         notes += [
             f"a line about {id} was damaged, so it is retired; if it reads right, run"
-            f" `hermes precedent restore {id} {board_flag(self._board)}`"
+            f" `{self.command(f'restore {id}')}`"
             for id in retired
         ]
         if kept.dropped or (old.issues and not kept.merge.renumbered and not retired):
@@ -288,9 +291,7 @@ class RulingLog:
             backup = self._chain.back_up()
             self._chain.replace(old.chain.lines[:keep_lines], [record], highest)
         dropped = " ".join(id for id in retired if id not in old.retirements)
-        undo = (
-            f"to bring back what this retired: `hermes precedent restore {dropped} {board_flag(self._board)}`"
-        )
+        undo = f"to bring back what this retired: `{self.command(f'restore {dropped}')}`"
         return Repair(backup, keep_lines, retired, [undo] if dropped else [])
 
     def _record(self, op: str, id: str, author: Author, fields: Record) -> Record:

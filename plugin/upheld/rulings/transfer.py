@@ -65,7 +65,7 @@ def _plan(board: Board, theirs: Rulings) -> tuple[Merge, list[str]]:
         if op != "add":
             is_overtaken = latest.get((_OPPOSITES.get(op), ids.get(id)), "") > record["created_at"]
             if not is_overtaken and not (id in independent and op in ("retire", "restore")):
-                clashes += _take_change(merge, record, ids, ours)
+                clashes += _take_change(board, merge, record, ids)
         elif known := merge.known_as(record):
             ids[id] = known
         elif id not in theirs.retirements and (same := by_words.get(_words(record))):
@@ -81,8 +81,8 @@ def _plan(board: Board, theirs: Rulings) -> tuple[Merge, list[str]]:
     return merge, clashes
 
 
-def _take_change(merge: Merge, record: Record, ids: dict[str, str], ours: Rulings) -> list[str]:
-    id = ids.get(record["id"], "")
+def _take_change(board: Board, merge: Merge, record: Record, ids: dict[str, str]) -> list[str]:
+    id, ours = ids.get(record["id"], ""), board.log.own()
     if record["op"] == "repair":
         if any(each in ids for each in record["retired_ids"]):
             merge.change({**record, "id": f"P-{merge.rulings.highest}"}, ids)
@@ -91,11 +91,13 @@ def _take_change(merge: Merge, record: Record, ids: dict[str, str], ours: Ruling
         return []
     if record["op"] == "erase":  # A file must not be able to destroy text here.
         if merge.change({**record, "op": "retire", "reason": "erased in another home"}, ids):
-            return [f"{id} was erased there, and is retired here; `hermes precedent erase` removes its text"]
+            return [
+                f"{id} was erased there, and is retired here; to erase it: {board.log.command(f'erase {id}')}"
+            ]
     elif (
         merge.change(record, ids) and record["op"] == "retire" and id in ours.added.keys() - ours.retirements
     ):
-        return [f"{id} was retired there, and now here too; `hermes precedent restore` undoes that"]
+        return [f"{id} was retired there, and now here; to undo: {board.log.command(f'restore {id}')}"]
     return []
 
 

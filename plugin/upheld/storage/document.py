@@ -29,6 +29,7 @@ class Document:
         """Replace the fields. For callers that hold a lock of their own; others use `edit`.
 
         A file of a newer version is refused, and a damaged one is first copied to `NAME.damaged-TIME`.
+        A `v` among the fields marks them as fit for an older version.
         """
         if (data := read_file(self.path)) and self._parse(data) is None:
             replace_file(self.path.with_name(f"{self.path.name}.damaged-{time.time_ns()}"), data)
@@ -53,4 +54,4 @@ class Document:
         return fields
 
     def _store(self, fields: dict[str, Any], *, durable: bool = True) -> None:
-        replace_file(self.path, canonical({**fields, "v": self.version}) + b"\n", durable=durable)
+        replace_file(self.path, canonical({"v": self.version, **fields}) + b"\n", durable=durable)

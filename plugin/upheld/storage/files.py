@@ -17,6 +17,9 @@ _OPEN_FLAGS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
 _PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 
 
+NEWER = "written by a newer Upheld"
+
+
 class StoreError(Exception):
     """A stored file cannot be read or written. The message names the file and the cause."""
 
@@ -66,7 +69,7 @@ def parse_object(data: bytes) -> dict[str, Any] | None:
 def refuse_newer(record: dict[str, Any], version: int, path: Path, line: int | None = None) -> None:
     found = record.get("v")
     if isinstance(found, int) and found > version:
-        raise StoreError(path, f"written by a newer Upheld (format {found}); upgrade to read it", line)
+        raise StoreError(path, f"{NEWER} (format {found}); upgrade to read it", line)
 
 
 def make_folders(path: Path) -> None:

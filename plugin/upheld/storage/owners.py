@@ -127,8 +127,8 @@ class Owners(ABC):
         """The token that the owner of this name holds: "" for none, and None if there is no such owner."""
         if (mark := self._mark(name)) is None:
             return None
-        if not isinstance(token := mark.read().get("token", ""), str):
-            raise StoreError(mark.path, "damaged: `token` is not text")
+        if not isinstance(token := mark.read().get("id", ""), str):
+            raise StoreError(mark.path, "damaged: `id` is not text")
         return token
 
     def _is_bound(self, name: str) -> bool:
@@ -140,7 +140,7 @@ class Owners(ABC):
         if mark := self._mark(name):
             token = _new_token()
             self._record(name).write({"tokens": [token, self._held(name)]})
-            mark.write({"token": token})
+            mark.write({"id": token})  # Newer hosts would mask a "token" in an export.
             self._record(name).write({"tokens": [token]})
 
     def _release(self, name: str) -> None:

@@ -10,6 +10,7 @@ from datetime import datetime
 from ...jobs import JOBS, REPLACES, settings_of
 from ...rulings import RulingError
 from ...storage import StoreError
+from ...storage.files import NEWER
 from ...text import printable
 from .. import isolated
 from ..hermes import PLUGIN, Hermes, dig, enables, written_settings
@@ -42,9 +43,15 @@ def report(found: Sequence[Finding]) -> str:
 def findings(hermes: Hermes, jobs: Sequence[Job]) -> list[Finding]:
     of_host = needs.findings(hermes)
     try:
-        return [*of_host, *_of_homes(hermes, jobs)]
+        return [*of_host, *map(_unless_newer, _of_homes(hermes, jobs))]
     except ImportError as error:
         return [*of_host, Finding("host", f"nothing else could be checked: {error}", "see above")]
+
+
+def _unless_newer(finding: Finding) -> Finding:
+    """A file of a newer format is sound, so the advice for a damaged one would only lose it."""
+    upgrade = "upgrade Upheld and run upheld install, so that every profile has the newest"
+    return finding._replace(fix=upgrade) if NEWER in finding.message else finding
 
 
 def _of_homes(hermes: Hermes, jobs: Sequence[Job]) -> list[Finding]:

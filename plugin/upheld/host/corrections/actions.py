@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,9 +15,10 @@ from ...corrections.rulebook import Added, is_shared
 from ...corrections.settings import Settings
 from ...corrections.store import Store
 from ...corrections.tasks import MAX_SECONDS, Task
+from ...storage import StoreError
 from ..hermes import Hermes, is_unattended
 from ..job import Call
-from ..profiles import profile_owners, settle
+from ..profiles import profile_owners, profiles, settle
 from ..protection import Protection
 from .place import place, repository, shell_folder
 from .team import store_of
@@ -102,10 +104,13 @@ def switch_mode(hermes: Hermes, store: Store, mode: str) -> str:
     return "Observing: catches are logged, and nothing is stopped." if mode == "observe" else "Enforcing."
 
 
-def repair(store: Store) -> str:
+def repair(hermes: Hermes, store: Store) -> str:
+    """Of every profile, since a message about one is often read in another."""
     require_person()
-    tasks = store.tasks.repair() if store.folder.exists() else None
-    moved = [path for path in (store.rulebook.repair(), store.shared.repair(), tasks) if path]
+    moved = store.repair()
+    for name in sorted(profiles(hermes).keys() - {hermes.profile()}):
+        with suppress(StoreError):  # Such as a newer format, which is not this profile's trouble.
+            moved += store_of(hermes, name).repair()
     kept = [f"Kept the damaged file as {path}" for path in moved] or ["No file is damaged."]
     return "\n".join([*kept, f"Rules loaded: {len(store.rulebook.read().rules)}."])
 

@@ -69,7 +69,7 @@ def _result(hermes: Hermes, store: Store, args: Namespace) -> tuple[object, str]
         return {"outcome": verdict.outcome, **found}, overview.dry_run(verdict)
     if verb in ("observe", "enforce"):
         return None, actions.switch_mode(hermes, store, verb)
-    return None, actions.repair(store) if verb == "repair" else actions.manage(store, verb, args.id)
+    return None, actions.repair(hermes, store) if verb == "repair" else actions.manage(store, verb, args.id)
 
 
 def _status(store: Store, mode: str, checked: str | None) -> dict[str, object]:

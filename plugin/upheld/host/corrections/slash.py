@@ -85,7 +85,7 @@ def _trust(hermes: Hermes, store: Store, text: str, session_id: str) -> str | No
         case ["observe" | "enforce" as mode]:
             return actions.switch_mode(hermes, store, mode)
         case ["repair"]:
-            return actions.repair(store)
+            return actions.repair(hermes, store)
     return None
 
 

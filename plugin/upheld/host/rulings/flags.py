@@ -2,7 +2,7 @@
 
 import argparse
 
-_FOR_ALL_BOARDS = ("add", "list", "export", "restore", "verify", "repair")
+_FOR_ALL_BOARDS = ("add", "list", "export", "restore", "erase", "wordings", "verify", "repair")
 
 
 def describe_precedent(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from ...kanban import BOARD_NAME
 from ...rulings import Board, RulingError
-from ...rulings.log import board_flag
 from ...rulings.observations import judge_stats
 from ...rulings.precedent_log import import_progress
 from ...storage import StoreError
@@ -37,12 +36,11 @@ def _stores(hermes: Hermes) -> Iterator[Finding]:
         for profile in (None, *(path.name for path in sorted(folder.glob("profiles/*")))):
             board = Board(hermes.store(), folder.name, profile)
             yield from (Finding("stores", str(error), _RESTORE) for error in _small_files(board))
-            command = f"hermes {f'-p {profile} ' if profile else ''}precedent verify {board_flag(board.name)}"
             try:
                 board.log.own()
                 invalid = board.observations.stats()["invalid_event_lines"]
             except (RulingError, StoreError) as error:
-                yield Finding("stores", str(error), command)
+                yield Finding("stores", str(error), board.log.command("verify"))
                 continue
             yield from _judge(board)
             if invalid:

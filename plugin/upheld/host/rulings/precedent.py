@@ -10,7 +10,7 @@ from pathlib import Path
 from ...kanban import DatabaseError, board_exists
 from ...rulings import Board, RulingError
 from ...rulings.export import markdown
-from ...rulings.log import FORMAT, board_flag
+from ...rulings.log import FORMAT
 from ...rulings.messages import ruling_line
 from ...rulings.settings import Settings
 from ...storage import Chain, StoreError
@@ -243,7 +243,7 @@ def _verify(board: Board, args: Namespace) -> None:
     if issues:
         line, reason = rulings.issues[0]
         raise RulingError(
-            f"{board.log.path}:{line}: {reason}. Run `hermes precedent repair {board_flag(board.name)}`,"
+            f"{board.log.path}:{line}: {reason}. Run `{board.log.command('repair')}`,"
             " which backs the log up and keeps every record that is intact. If you have another copy or a"
             " backup of the log, add --merge FILE to get its records too. To keep only what comes before"
             f" the damage, all of it retired, add --truncate-after {max(line - 1, 0)}"
