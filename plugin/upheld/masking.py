@@ -27,7 +27,7 @@ _SHAPES = (
     r"""\bcurl [^\n|;&]{0,300}?(?<= )(?:-u ?|--user[ =])['"]?[^\s:]{1,100}:(?P<value>[^\s'"]+)""",
 )
 
-_CREDENTIAL = (
+_CREDENTIAL: str = (
     r"(?:pass(?:word|wd|phrase|code)|secret|token|credentials?|(?:api|access|private|secret)[ _-]?key)"
 )
 _VALUE = r"""(?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|[^\s"'`]*[^\s"'`.,;:?)])"""
@@ -66,8 +66,8 @@ _DESCRIBING_WORDS = (
 )
 _DESCRIPTIONS = frozenset(_DESCRIBING_WORDS.split())
 _DESCRIBING_ENDS = ("ed", "ing", "able", "ible", "ive", "ary", "ory", "less", "ally", "ely")
-_NAMES_CREDENTIAL = rf"(?i){_CREDENTIAL}|\bpin\b"
-_ASKS_FOR_CREDENTIAL = (
+_NAMES_CREDENTIAL: str = rf"(?i){_CREDENTIAL}|\bpin\b"
+_ASKS_FOR_CREDENTIAL: str = (
     rf"(?i)\b(?:what(?: is|['’]s)|need|provide|send|give)\b[^.?\n]{{0,60}}(?:{_CREDENTIAL}|\bpin\b)"
 )
 _NOT_A_WORD = r"[A-Za-z].*\d|\d.*[A-Za-z]|\w[!#$%&*+=@^]+\w|^\d+$|^[\"'`]"

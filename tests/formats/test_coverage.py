@@ -6,9 +6,9 @@ from pathlib import Path
 import upheld
 from formats.kinds import KINDS, SAMPLES
 from test_publication import leaks, text_of
-from upheld_harness.page import render
 from upheld_harness.runs import read_run
 from upheld_harness.runs.manifest import SCHEMA_VERSION
+from upheld_harness.suites import suite_names
 
 PLUGIN = Path(upheld.__file__).parent
 SOURCES = {
@@ -35,7 +35,7 @@ def test_each_kind_of_file_has_a_sample_of_its_current_version():
 
 def test_each_suite_has_a_sample_run_of_the_current_version():
     frozen = {read_run(folder).manifest.suite for folder in SAMPLES.glob(f"v{SCHEMA_VERSION}/runs/*")}
-    assert frozen == render._SUITES.keys()
+    assert frozen == set(suite_names())
 
 
 def test_the_samples_are_small_and_name_no_machine():

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import tarfile
 
 import pytest
 
@@ -44,3 +45,18 @@ def test_an_answer_can_hold_on_all_boards_and_replace_the_boards_own(operator):
         assert [row["id"] for row in operator.precedent("list", "--json", "--board", board).json()] == [
             "P-100001"
         ]
+
+
+def test_the_plugins_code_survives_the_masking_of_an_exported_profile(tmp_path):
+    """Newer hosts mask `SOME_PASSWORD = ...` in exported source files. `SOME_PASSWORD: str = ...` is kept."""
+    hermes, home = find_hermes(), Home(tmp_path / "home")
+    home.create(url="", key="", model="", profiles=["coder"])
+    install_plugin(home.root)
+    export = [hermes, "profile", "export", "coder", "-o", tmp_path / "coder.tar.gz"]
+    subprocess.run(export, env=home.environment(hermes), stdin=subprocess.DEVNULL, check=True)
+    with tarfile.open(export[-1]) as archive:
+        files = [each for each in archive if each.isfile() and each.name.startswith("coder/plugins/")]
+        exported = {each.name: archive.extractfile(each).read().splitlines() for each in files}
+    assert len(exported) > 100
+    for name, lines in exported.items():
+        assert lines == (home.root / "profiles" / name).read_bytes().splitlines(), name

@@ -58,7 +58,7 @@ def test_a_decision_is_saved_in_words_that_a_stranger_could_apply(question, answ
         (EXPORT, "sorry, wrong card", reach.UNCLEAR),
         (EXPORT, "B", reach.NO_OPTION),
         ("Need a decision, details in the comment.", "Serif.", reach.NO_SUBJECT),
-        ("What is the SFTP password?", "swordfish", reach.SECRET),
+        ("What is the SFTP password?", "swordfish", reach.CONFIDENTIAL),
     ],
 )
 def test_what_is_not_a_lasting_decision_is_not_saved_and_stops_nothing_if_it_was(question, answer, limit):

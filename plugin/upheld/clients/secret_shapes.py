@@ -26,7 +26,7 @@ _PROSE = re.compile(
     rf"|\S+ (?:has|holds|keeps|knows|owns|will|sends|provides|manages)\b|(?:\S+ ){{0,2}}(?:{_VAULT})",
     re.IGNORECASE,
 )
-_PASSWORD_LABEL = re.compile(r"pass(?:word|wd|phrase|code)?\b|\bpwd\b", re.IGNORECASE)
+_PASSWORD_LABEL: re.Pattern[str] = re.compile(r"pass(?:word|wd|phrase|code)?\b|\bpwd\b", re.IGNORECASE)
 _ASSIGNS = re.compile(r"(?:[:=]|--[\w-]+)\s*$")
 _BOLD_LABEL = re.compile(r"(?<=\w)(?:\*\*|__|\*)(?=:)|(?<=:)(?:\*\*|__|\*)(?=\s)")
 _TABLE_LABEL = re.compile(r"(?i)(password|passphrase|secret|token|key) ?\| ?(?=[^\s|]*\d)")
@@ -44,7 +44,7 @@ _PIN = re.compile(
 _CARD = re.compile(
     r"(?<![\w+/-])(?:[45]\d{3}([ -]?)\d{4}\1\d{4}\1\d{4}|3[47]\d\d([ -]?)\d{6}\2\d{5})(?![\w-])"
 )
-_PASSWORD_HEADING = re.compile(r"(?i)(?:\w+ )?(?:pass(?:word|phrase|code)|pwd?)")
+_PASSWORD_HEADING: re.Pattern[str] = re.compile(r"(?i)(?:\w+ )?(?:pass(?:word|phrase|code)|pwd?)")
 
 
 def secrets_in(line: str) -> Iterator[str]:

@@ -11,8 +11,8 @@ WITHHELD = "<likely secret withheld>"
 
 _MAX_PER_LINE = 20
 _CUE = re.compile(r"pw|login|pin|code|cv[vc]|\d{4}[ -]?\d{4}[ -]?\d{4}|\d{6}[ -]\d{5}")
-_PRIVATE_KEY = re.compile(r"-----(BEGIN|END) [A-Z ]*PRIVATE KEY")
-_KEY_BODY = re.compile(r"\s*(?:[A-Za-z0-9+/=]*|[\w-]+: .*)\s*")
+_PRIVATE_KEY: re.Pattern[str] = re.compile(r"-----(BEGIN|END) [A-Z ]*PRIVATE KEY")
+_KEY_BODY: re.Pattern[str] = re.compile(r"\s*(?:[A-Za-z0-9+/=]*|[\w-]+: .*)\s*")
 
 
 def withheld(lines: Sequence[str]) -> list[str]:

@@ -6,7 +6,16 @@ from typing import NamedTuple
 from ..masking import mask_secrets
 from .citations import split_explanation
 from .matching.options import Listing, in_words, listings
-from .matching.reach import FOR_NOW, ONE_OFF, SECRET, STANDING_NOTE, UNCLEAR, Limit, holds_secret, limit_on
+from .matching.reach import (
+    CONFIDENTIAL,
+    FOR_NOW,
+    ONE_OFF,
+    STANDING_NOTE,
+    UNCLEAR,
+    Limit,
+    holds_secret,
+    limit_on,
+)
 from .matching.sentences import condensed
 from .matching.wording import points_to_comment, statements, subject
 
@@ -48,7 +57,7 @@ def with_comment(reason: str, comment: str | None) -> str:
 
 def _draft(question: str, answer: str, standing: bool, wording: str | None) -> Draft:
     if holds_secret(question, answer):
-        return Draft(mask_secrets(question), mask_secrets(answer, answering=question), SECRET)
+        return Draft(mask_secrets(question), mask_secrets(answer, answering=question), CONFIDENTIAL)
     # Options are read from the whole question, before it is shortened.
     spelled = in_words(question, answer) or answer
     saved = mask_secrets(wording or condensed(question))

@@ -34,7 +34,7 @@ _OPEN_OWN = (
     " card they outrank any ruling."
 )
 _CLOSE_OWN = "</upheld-answers>"
-_SECRET = "It holds a password or a key, so read it in the card's comments."
+_SECRET: str = "It holds a password or a key, so read it in the card's comments."
 
 
 def retired_notices(rulings: Rulings, text: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...masking import mask_secrets
 from ...rulings import Author, Board, Ruling, RulingError
 from ...rulings.drafting import Draft
-from ...rulings.matching.reach import NO_SUBJECT, SECRET, limit_of
+from ...rulings.matching.reach import CONFIDENTIAL, NO_SUBJECT, limit_of
 from ...rulings.matching.sentences import condensed
 from ...rulings.records import as_ruling, number_of
 from ...storage.owners import ALL, FIRST_SHARED
@@ -82,7 +82,7 @@ def reach_line(board: str, draft: Draft, ruling_id: str | None, origin: Origin) 
         return f"{line} To make it hold for other cards, repeat the command with --standing."
     if draft.limit is NO_SUBJECT and command != "/ruling" and not on_page:
         return f"{line} To save it, repeat the command with --question and the question in full."
-    if draft.limit is SECRET:
+    if draft.limit is CONFIDENTIAL:
         return f"{line} It stays in that card's comments."
     return line if on_page else f"{line} `{command} add` saves a lasting decision."
 

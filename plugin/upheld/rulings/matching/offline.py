@@ -8,7 +8,7 @@ from ..citations import RULING_ID, cited_ids, named_ids, quotes
 from ..ruling import Ruling
 from .index import Index
 from .match import CLOSE_SIMILARITY, MAX_RELATED, Candidate, Match
-from .reach import SECRET, limit_of, spelled_out
+from .reach import CONFIDENTIAL, limit_of, spelled_out
 from .wording import difference, restates, statements, subject, wording
 from .words import keys
 
@@ -132,7 +132,9 @@ class Matcher:
         similarity = {ruling: _below_one(score) for ruling, score in similarity.items()}
         similarity |= dict.fromkeys(reversed(self.twins(reason)), 1.0)
         # A related ruling is copied onto the card, where its next worker would read it.
-        return {each: score for each, score in similarity.items() if limit_of(each) is not SECRET}, cited
+        return {
+            each: score for each, score in similarity.items() if limit_of(each) is not CONFIDENTIAL
+        }, cited
 
     def _objections(self, reason: str, ruling: Ruling) -> tuple[str, ...]:
         found = [self.obstacle(reason, ruling)]

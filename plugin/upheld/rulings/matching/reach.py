@@ -28,7 +28,7 @@ class Limit(NamedTuple):
     """Part of it may hold, which only a reader can tell, so the judge may veto with it."""
 
 
-SECRET = Limit("it holds a password or a key")
+CONFIDENTIAL = Limit("it holds a password or a key")
 DEFERRAL = Limit("it puts the decision off")
 COUNTER_QUESTION = Limit("it asks a question back")
 FOR_NOW = Limit("it holds only for now", for_judge=True)
@@ -61,7 +61,7 @@ _PARTICULAR = lazy_regex(
     r"|\d|`|\w[_/.]\w|\b(?:to|on) (?:prod|main|master)"
 )
 _SHORT_ANSWER = 8
-_PASSWORD_SHAPE = lazy_regex(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\w+[!#$%&*@^]+\w[\w!#$%&*@^]*")
+_MIXED_CHARACTERS = lazy_regex(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\w+[!#$%&*@^]+\w[\w!#$%&*@^]*")
 _GENERAL = any_of(r"(?:for|on|in|to) (?:all|every|any)|always|in general|by default|from now on|in future")
 
 
@@ -80,7 +80,7 @@ def limit_of(ruling: Ruling) -> Limit | None:
 def limit_on(question: str, answer: str) -> Limit | None:
     """Why `answer` is not a decision that a stranger could apply to the next such question."""
     if holds_secret(question, answer):
-        return SECRET
+        return CONFIDENTIAL
     declared = answer.endswith(STANDING_NOTE)
     answer = answer.removesuffix(STANDING_NOTE).strip()
     if (place := answers.reserving_clause(answer)) is not None:
@@ -115,7 +115,7 @@ def holds_secret(question: str, answer: str) -> bool:
     if len(answer.split()) <= _SHORT_ANSWER:
         # A bare password has no label, so only its question or its shape gives it away.
         masked = mask_secrets(answer, answering=" ".join(asks(question)))
-        return masked != answer or any(map(_PASSWORD_SHAPE.fullmatch, answer.split()))
+        return masked != answer or any(map(_MIXED_CHARACTERS.fullmatch, answer.split()))
     masked = mask_secrets(answer)
     # `flag_key = 6` has a label too, but no secret is as short as the mask that replaces it.
     return len(masked) < len(answer) or (masked != answer and len(answer.split()) <= 3 * _SHORT_ANSWER)
