@@ -41,7 +41,7 @@ def import_names(functions: Mapping[str, Function]) -> dict[str, JsonValue]:
         if not inspect.isfunction(function) or "<" in function.__qualname__:
             continue
         file = Path(function.__globals__.get("__file__") or "")
-        if file.resolve() == Path(function.__module__.replace(".", "/") + ".py").resolve():
+        if file.resolve() == Path(str(function.__module__).replace(".", "/") + ".py").resolve():
             names[name] = f"{function.__module__}:{function.__qualname__}"
     return names
 
