@@ -137,7 +137,8 @@ class TrialBoard:
         return workspace
 
     def _create(self, card: Card, workspace: Path) -> str:
-        for other in self._board.dispatchable():
+        # A card that broke off, or was left unfinished, must not take this card's worker.
+        for other in self._board.dispatchable() if (self._home.root / "kanban.db").exists() else ():
             self._hermes("kanban", "reassign", other, "none", "--reclaim")
         body = card.body.rstrip() + (_READ_IT if self._condition.has_document else "")
         flags = (f"--body={body}", "--assignee=default", f"--workspace=dir:{workspace}", "--json")
