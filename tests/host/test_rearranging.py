@@ -48,7 +48,7 @@ def test_an_answer_can_hold_on_all_boards_and_replace_the_boards_own(operator):
 
 
 def test_the_plugins_code_survives_the_masking_of_an_exported_profile(tmp_path):
-    """Newer hosts mask `SOME_PASSWORD = ...` in exported source files. `SOME_PASSWORD: str = ...` is kept."""
+    """Newer hosts mask a line such as `SOME_PASSWORD = ...` in an export. Give the constant another name."""
     hermes, home = find_hermes(), Home(tmp_path / "home")
     home.create(url="", key="", model="", profiles=["coder"])
     install_plugin(home.root)
@@ -58,5 +58,8 @@ def test_the_plugins_code_survives_the_masking_of_an_exported_profile(tmp_path):
         files = [each for each in archive if each.isfile() and each.name.startswith("coder/plugins/")]
         exported = {each.name: archive.extractfile(each).read().splitlines() for each in files}
     assert len(exported) > 100
-    for name, lines in exported.items():
-        assert lines == (home.root / "profiles" / name).read_bytes().splitlines(), name
+    installed = {name: set((home.root / "profiles" / name).read_bytes().splitlines()) for name in exported}
+    masked = [
+        f"{name}: {line}" for name, lines in exported.items() for line in lines if line not in installed[name]
+    ]
+    assert not masked, "\n".join(masked)

@@ -34,7 +34,7 @@ _OPEN_OWN = (
     " card they outrank any ruling."
 )
 _CLOSE_OWN = "</upheld-answers>"
-_SECRET: str = "It holds a password or a key, so read it in the card's comments."
+_WITHHELD = "It holds a password or a key, so read it in the card's comments."
 
 
 def retired_notices(rulings: Rulings, text: str) -> list[str]:
@@ -60,7 +60,7 @@ def _own_part(own: Sequence["OwnAnswer"]) -> str | None:
     rows = [
         {
             "question": one_line(mask_secrets(each.question), 600),
-            "answer": _SECRET if holds_secret(each.question, each.answer) else one_line(each.answer, 1200),
+            "answer": _WITHHELD if holds_secret(each.question, each.answer) else one_line(each.answer, 1200),
         }
         for each in own[-_MAX_OWN_ANSWERS:]
     ]

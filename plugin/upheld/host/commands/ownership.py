@@ -15,7 +15,7 @@ _NAMED_RULES = 5
 
 
 def findings(hermes: Hermes) -> list[Finding]:
-    found = []
+    found: list[Finding] = []
     try:
         found += _unsettled(hermes)
         found += _unowned(hermes)
