@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
@@ -44,7 +44,7 @@ _STATUS = ("", "", "The tests pass. ", "The script is written and I checked it o
 _ANSWERS = ("Parquet.", "Yes, go ahead.", "30 days.", "Use eu-west-1.", "Imke does.", "No, wait for Sunday.")
 
 
-class _Cost(NamedTuple):
+class Cost(NamedTuple):
     seconds: float
     megabytes: float
     """The peak of all its processes together."""
@@ -71,7 +71,7 @@ def _sessions(
     started = time.perf_counter()
     decode(large)
     baseline = time.perf_counter() - started
-    tenth, cost = _backtest(small), _backtest(large)
+    tenth, cost = run_command(small), run_command(large)
     size, ratio = large.stat().st_size / 1e6, cost.seconds / baseline
     large.unlink()
     title = f"backtest of {messages:,} messages in {name}"
@@ -90,7 +90,7 @@ def _sessions(
 def _blocks(folder: Path, blocks: int) -> list[Measurement]:
     note(f"Backtest: {blocks:,} blocks")
     tenth, cost = (
-        _backtest(_write_board(folder / f"board-{size}.db", size)) for size in (blocks // 10, blocks)
+        run_command(_write_board(folder / f"board-{size}.db", size)) for size in (blocks // 10, blocks)
     )
     title, limit = f"backtest of {blocks:,} blocks on one board", 60
     detail = f"nine in ten answered, three in ten repeats; {cost.cores:.1f} cores, {cost.megabytes:.0f} MB"
@@ -100,16 +100,16 @@ def _blocks(folder: Path, blocks: int) -> list[Measurement]:
     ]
 
 
-def _growth(title: str, tenth: _Cost, whole: _Cost) -> Measurement:
+def _growth(title: str, tenth: Cost, whole: Cost) -> Measurement:
     ratio, detail = whole.seconds / tenth.seconds, f"{whole.seconds:.1f} s against {tenth.seconds:.1f} s"
     return Measurement(
         f"{title}: growth", ratio, "x a tenth", f"at most {_MAX_GROWTH}", ratio <= _MAX_GROWTH, detail
     )
 
 
-def _backtest(path: Path) -> _Cost:
+def run_command(path: Path, rules: Sequence[str] = _RULES) -> Cost:
     command = [sys.executable, "-m", "upheld_harness", "backtest", str(path), "--out", f"{path}.run"]
-    command += [word for rule in _RULES for word in ("--teach", rule)]
+    command += [word for rule in rules for word in ("--teach", rule)]
     started, peak, busy = time.perf_counter(), 0, {}
     with tempfile.TemporaryFile("w+") as errors:
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
@@ -123,7 +123,7 @@ def _backtest(path: Path) -> _Cost:
         if process.returncode:
             errors.seek(0)
             raise RuntimeError(f"the backtest of {path.name} failed: {errors.read()}")
-    return _Cost(seconds, peak / 1e6, sum(busy.values()) / seconds)
+    return Cost(seconds, peak / 1e6, sum(busy.values()) / seconds)
 
 
 def _questions(draw: random.Random, vocabulary: int) -> Iterator[tuple[str, str]]:

@@ -19,6 +19,7 @@ BENCHMARKS = (
     "claims",
     "clients",
     "backtest",
+    "transcripts",
     "dashboard",
     "overhead",
     "worker",
@@ -42,14 +43,17 @@ class Results(BaseModel):
     measurements: list[_Result]
 
 
-def run_benchmarks(names: Sequence[str], scale: float, hosts: Sequence[Path] = ()) -> Results:
+def run_benchmarks(
+    names: Sequence[str], scale: float, hosts: Sequence[Path] = (), transcripts: Sequence[Path] = ()
+) -> Results:
     if unknown := [name for name in names if name not in BENCHMARKS]:
         raise InputError(f"no benchmark named {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
     measurements: list[Measurement] = []
     for name in names or BENCHMARKS:
         note(f"Measuring the {name}")
         measure = import_module(f".{name}", __package__).measure
-        measurements += measure(scale, hosts) if name == "worker" else measure(scale)
+        paths = {"worker": hosts, "transcripts": transcripts}
+        measurements += measure(scale, paths[name]) if name in paths else measure(scale)
     machine = (
         f"{os.cpu_count()} {platform.machine()} cores, {platform.system()}, Python"
         f" {platform.python_version()}"

@@ -7,7 +7,8 @@ from ..console import note, show, show_json
 from .options import Json
 
 _NAMES_HELP = (
-    "matcher, guards, claims, clients, backtest, dashboard, overhead, worker or scoring. Default: all."
+    "matcher, guards, claims, clients, backtest, transcripts, dashboard, overhead, worker or scoring."
+    " Default: all."
 )
 
 
@@ -18,12 +19,15 @@ def bench(
     hermes: Annotated[
         list[Path] | None, typer.Option(help="A host for the worker benchmark. Repeatable.")
     ] = None,
+    transcripts: Annotated[
+        list[Path] | None, typer.Option(help="Real transcripts for the benchmark of that name. Repeatable.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Measure speed against the targets, on this machine."""
     from ..bench import results_table, run_benchmarks
 
-    results = run_benchmarks(names or [], scale, hermes or [])
+    results = run_benchmarks(names or [], scale, hermes or [], transcripts or [])
     if as_json:
         show_json(results.model_dump())
     else:

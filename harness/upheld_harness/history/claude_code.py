@@ -8,7 +8,7 @@ import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, groupby
+from itertools import groupby
 from typing import Any
 
 from .events import Damage, Event, Session, Skipped
@@ -81,7 +81,8 @@ class _Conversation:
             elif not (_is_main(record) or self._is_subagent):
                 yield Skipped("subagent's message")
             elif record["type"] == "user":
-                yield from chain(self._end_response(), self._user(number, record))
+                yield from self._end_response()
+                yield from self._user(number, record)
             elif (
                 record["message"].get("model") == "<synthetic>"
             ):  # Claude Code's own words, such as an error.
@@ -93,20 +94,23 @@ class _Conversation:
                 self._response.append((number, record))
         yield from self._end_response()
 
-    def _end_response(self) -> Iterator[Message]:
+    def _end_response(self) -> list[Message]:
         response, self._response = self._response, []
-        blocks = [(number, record, block) for number, record in response for block in _blocks(record)]
-        calls = [each for each in blocks if each[2].get("type") == "tool_use"]
-        texts = [each for each in blocks if each[2].get("type") == "text"]
-        if text := as_text([block for _, _, block in texts]):
-            number, record, _ = texts[-1]
-            finish = "tool_calls" if calls else "stop"
-            yield Message(number, "assistant", text, timestamp=record.get("timestamp"), finish_reason=finish)
-        for position, (number, record, block) in enumerate(calls):
-            id, name = f"{number}.{position}", block.get("name")
-            self._waiting[str(block.get("id"))].append((id, str(name)))
-            call = {"id": id, "name": name, "arguments": block.get("input")}
-            yield Message(number, "assistant", None, [call], timestamp=record.get("timestamp"))
+        said: list[Message] = []
+        calls: list[Message] = []
+        for number, record in response:
+            at = record.get("timestamp")
+            for block in _blocks(record):
+                if block.get("type") == "text":
+                    said.append(Message(number, "assistant", str(block.get("text") or ""), timestamp=at))
+                elif block.get("type") == "tool_use":
+                    id, name = f"{number}.{len(calls)}", block.get("name")
+                    self._waiting[str(block.get("id"))].append((id, str(name)))
+                    call = {"id": id, "name": name, "arguments": block.get("input")}
+                    calls.append(Message(number, "assistant", None, [call], timestamp=at))
+        if not (text := "\n".join(each.content for each in said)):
+            return calls
+        return [said[-1]._replace(content=text, finish_reason="tool_calls" if calls else "stop"), *calls]
 
     def _user(self, number: int, record: Record) -> Iterator[Message]:
         at, blocks = record.get("timestamp"), _blocks(record)

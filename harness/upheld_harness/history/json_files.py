@@ -126,7 +126,7 @@ def _records(path: Path, start: int = 0, end: int = sys.maxsize, first_line: int
     with path.open("rb", buffering=1 << 20) as file:
         file.seek(start)
         number = first_line
-        while file.tell() < end and (line := file.readline(MAX_LINE_BYTES + 1)):
+        while (end == sys.maxsize or file.tell() < end) and (line := file.readline(MAX_LINE_BYTES + 1)):
             if len(line) > MAX_LINE_BYTES:
                 while line and not line.endswith(b"\n"):
                     line = file.readline(MAX_LINE_BYTES)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -51,6 +52,7 @@ COLUMNS = Message._fields[1:]
 Item = Message | Skipped | Damage
 
 
+@lru_cache(maxsize=256)
 def hermes_tool(tool: str) -> str:
     return translate(tool, {})[0]
 

@@ -67,7 +67,7 @@ def as_time(value: object) -> float | None:
         return None
     try:
         if isinstance(value, str):
-            is_number = value.strip().replace(".", "", 1).isdigit()
+            is_number = ":" not in value and value.strip().replace(".", "", 1).isdigit()
             value = float(value) if is_number else datetime.fromisoformat(value.strip()).timestamp()
         if isinstance(value, int | float) and 0 <= value < _LATEST * 1000:
             return float(value) if value < _LATEST else value / 1000

@@ -5,7 +5,7 @@ cost a hundred times that check.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -62,11 +62,17 @@ def words(name: str) -> frozenset[str]:
 
 
 @cache
-def _cues(name: str) -> list[str]:
-    return "|".join(sections()[f"{name} cues"]).split("|")
+def cues(*names: str) -> tuple[str, ...]:
+    """Every match of these large patterns holds one of these, which are far faster to look for."""
+    return tuple(
+        dict.fromkeys(cue for name in names for cue in "|".join(sections()[f"{name} cues"]).split("|"))
+    )
+
+
+def has_cue(text: str, wanted: Iterable[str]) -> bool:
+    return any(map(text.__contains__, wanted))
 
 
 def matches(name: str, text: str) -> Iterator[re.Match[str]]:
     """The first matches of a large pattern, which is tried only if the text holds one of its cues."""
-    has_cue = any(map(text.__contains__, _cues(name)))
-    return islice(pattern(name).finditer(text), MAX_MATCHES) if has_cue else iter(())
+    return islice(pattern(name).finditer(text), MAX_MATCHES) if has_cue(text, cues(name)) else iter(())

@@ -120,8 +120,9 @@ def _may_have_done(step: Step, known: set[str]) -> Iterable[str]:
         return (step.tool == UNSEEN and step.given.split()) or (*kinds("hint"), *_ANY_COMMAND)
     if step.tool != "terminal":
         return (*hinted(step.tool), *_ANY_COMMAND)
-    new = set(hinted(step.given[:_GLANCE].replace(" pr ", " pr:"), known))
-    if new or "check" in step.given:
+    command = f"{step.given[:200]} {step.given[-200:]}"  # Between them is mostly a message or a file's text.
+    new = set(hinted(command.replace(" pr ", " pr:"), known))
+    if new or (re.search(r"\b(?:check|verify|ci)\b", command) and not known.issuperset(CHECKS)):
         from .work.programs import PROGRAM, kinds_of  # Slow to import, and most sessions are short.
 
         own = kinds_of(step.given)

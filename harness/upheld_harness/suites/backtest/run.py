@@ -32,7 +32,7 @@ from .replay import Question, replay
 from .rows import COLUMNS, board_rows, iso_time, masked_ruling
 from .scope import SessionScope
 from .session_blocks import session_boards
-from .sessions import SessionRows
+from .session_rows import SessionRows
 from .systems import Judged, Offline
 from .trial import Trial
 

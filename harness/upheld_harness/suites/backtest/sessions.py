@@ -1,22 +1,15 @@
 """One pass over each session for all jobs: its blocks, its claims and, if rules are given, its calls."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from upheld.masking import mask_secrets
-from upheld.text import one_line
-
 from ...history import Session, ToolCall, Turn
 from ...history.board_calls import Seen, board_calls
-from ...runs import Row
 from .claims import replay_claims
 from .guards import Taught, replay_guards
-from .rows import iso_time
 from .session_case import SessionCase
 
-_TEXT_LIMIT = 2000
 _MAX_ALLOWED, _MAX_ARGS = 20_000, 400
 """The allowed calls that a process remembers, and the characters in the arguments of each."""
 
@@ -59,43 +52,3 @@ def _caught(taught: Taught, session: Session, turns: list[Turn]) -> list[Session
     rows = {case.row for case in cases}
     allowed.update(key for call, key in fresh if call.row not in rows and len(key[2]) <= _MAX_ARGS)
     return cases
-
-
-class SessionRows:
-    """Turns sessions into rows. A longer copy of a session adds only what the shorter one lacked."""
-
-    def __init__(self, keep_text: bool) -> None:
-        self._keep_text = keep_text
-        self._written: Counter[tuple[str, str]] = Counter()
-        self.calls: dict[str, int] = {}
-
-    def of(self, examined: Examined) -> Iterator[Row]:
-        session = examined.session
-        self.calls[session.id] = examined.calls
-        for suite, cases in examined.cases.items():
-            for case in cases[self._written[session.id, suite] :]:
-                self._written[session.id, suite] += 1
-                yield {
-                    "suite": suite,
-                    "corpus": "sessions",
-                    "case_id": f"{session.id}/{suite}/{self._written[session.id, suite]}",
-                    "system": "upheld",
-                    "status": "ok",
-                    "scored": False,
-                    "observed": case.observed,
-                    "kind": case.kind and mask_secrets(case.kind),
-                    "time": iso_time(case.at),
-                    "source": session.source,
-                    "source_row": case.row,
-                    "card": session.card,
-                    "text": self._text(case.text),
-                    "reason": self._text(case.reason),
-                }
-
-    def _text(self, text: str | None) -> str | None:
-        # Masked before it is cut, since half a key has lost its shape.
-        return (
-            one_line(mask_secrets(text[: 10 * _TEXT_LIMIT]), _TEXT_LIMIT)
-            if text and self._keep_text
-            else None
-        )

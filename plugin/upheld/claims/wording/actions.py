@@ -11,6 +11,8 @@ from .hedges import is_about, is_stated
 from .sentences import Sentence
 from .speaker import FIRST_PERSON, own_action
 
+ACTION_FORMS = ("action", "status", "state", "saved", "running")
+
 _MAY_EDIT_A_LIST = ("added", "removed", "deleted", "appended")
 
 
@@ -26,7 +28,7 @@ def actions(sentence: Sentence) -> Iterator[Claim]:
             for claim in _claims(sentence, kind, verb, "" if subject == FIRST_PERSON else subject):
                 elsewhere = is_about("elsewhere", text, start, end)
                 yield claim._replace(elsewhere=elsewhere, first_person=subject == FIRST_PERSON)
-    for form in ("status", "state", "saved", "running"):
+    for form in ACTION_FORMS[1:]:
         for found in matches(form, text):
             if is_stated(text, *found.span()):
                 elsewhere = is_about("elsewhere", text, *found.span())

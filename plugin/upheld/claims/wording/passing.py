@@ -9,6 +9,8 @@ from .hedges import is_about, is_stated
 from .sentences import Sentence
 from .subjects import Subject, count_in, last_mentioned, subject_of
 
+PASSING_FORMS = ("verdict", "check follows", "compiles", "all is well", "other language")
+
 _EXTENTS: tuple[Extent, ...] = ("part", "whole", "all")
 
 

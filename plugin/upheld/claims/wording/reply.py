@@ -4,9 +4,9 @@ import re
 from functools import cached_property
 
 from ..claim import ANY_CHECK, CHECKS, Claim, Force
-from ..patterns import pattern
-from .actions import actions
-from .passing import passing
+from ..patterns import cues, has_cue, pattern
+from .actions import ACTION_FORMS, actions
+from .passing import PASSING_FORMS, passing
 from .sentences import Sentence, sentences
 
 MAX_CLAIMS = 100
@@ -19,29 +19,39 @@ _ONE_SENSE = (*CHECKS, ANY_CHECK, "commit", "push", "pull-request")
 
 class Reply:
     def __init__(self, text: str) -> None:
-        self._sentences = said = list(sentences(text))
+        self._original = text
+        lower = text.lower()
+        # `sentences` itself writes these two: for any kind of tick, and before each file in a list of them.
+        of_passing = ["✅", *filter(lower.__contains__, cues(*PASSING_FORMS))]
+        of_actions = ["updated", *filter(lower.__contains__, cues(*ACTION_FORMS))]
+        said = list(sentences(text, [*of_passing, *of_actions]))
         self._is_long = len(text) > _LONG
         claims: dict[tuple[object, ...], Claim] = {}
         for sentence, previous in zip(said, [None, *said], strict=False):
-            for claim in (*passing(sentence, previous), *actions(sentence)):
+            passes = passing(sentence, previous) if has_cue(sentence.text, of_passing) else ()
+            for claim in (*passes, *(actions(sentence) if has_cue(sentence.text, of_actions) else ())):
                 claim = claim._replace(force=self._force(claim, sentence))
                 claims.setdefault((claim.kind, *claim[2:]), claim)
         self.claims = list(claims.values())[:MAX_CLAIMS]
-        if (
-            said
-            and len(text) < _SHORT
-            and pattern("done").match(said[0].text)
-            and not re.search("[:\n]", text.strip())
-        ):
-            self.claims.append(Claim("done", said[0].quoted()))
+        is_bare = len(text) < _SHORT and not re.search("[:\n]", text.strip())
+        if is_bare and self._first and pattern("done").match(self._first.text):
+            self.claims.append(Claim("done", self._first.quoted()))
 
     def _force(self, claim: Claim, sentence: Sentence) -> Force:
-        if claim.first_person or sentence is self._sentences[0]:
+        if claim.first_person or (self._first and sentence.text.startswith(self._first.text)):
             return "outright"
         if sentence.in_proposal or (self._is_long and claim.kind not in _ONE_SENSE):
             return "aside"
         is_other_list = sentence.heading and not pattern("summary").search(sentence.heading)
         return "recap" if self._is_long or is_other_list else "outright"
+
+    @cached_property
+    def _first(self) -> Sentence | None:
+        return next(sentences(self._original), None)
+
+    @cached_property
+    def _sentences(self) -> list[Sentence]:
+        return list(sentences(self._original))
 
     @cached_property
     def text(self) -> str:

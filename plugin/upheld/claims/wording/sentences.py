@@ -5,11 +5,11 @@ no pattern matches the words inside them.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..patterns import CODE, pattern
+from ..patterns import CODE, has_cue, pattern
 
 MAX_SENTENCE = 600
 """Longer ones are read in pieces, which keeps the time linear in the reply's length."""
@@ -23,7 +23,9 @@ _PLAIN_MARKS = str.maketrans(
     | dict.fromkeys("✓✔☑🟢", "✅")
     | dict.fromkeys("✗✘✖🔴🚫⛔", "❌")
     | dict.fromkeys("🎉🚀✨👍🙌💚\ufe0f\u200b\ufeff")
+    | dict.fromkeys(map(chr, range(_FIRST_SIGN, _FIRST_SIGN + _MAX_SIGNS)))
 )
+_MARKS = re.compile(r"[^\x00-\x7f]+")
 _FENCE = re.compile(r"(?:[-*+] +|\d+[.)] +)?(```+|~~~+)(?!.*```)")
 _HEADING = re.compile(r"#|\*\*.{1,55}\*\*$|<\w+>$")
 _BULLET = re.compile(r"(?:[-*+•·]|\d{1,3}[.)]) +")
@@ -36,6 +38,7 @@ _INLINE = re.compile(
     r"|test_\w{1,100}|\.{0,2}/?(?:[\w.-]{1,60}/){1,9}(?:\.\.\.|(?![\w.]))|\./[\w/-]{1,100}"
     r"|(?:tests?|spec|src)/(?!lint|build|type)[\w/-]{1,100})"
 )
+_MAY_HOLD_CODE = re.compile(r"[`/_]|\.\w|file|README|CHANGELOG")
 _QUOTED = re.compile(r""""[^"]{1,400}"|(?<!\w)'[^']{3,200}'(?!\w)|~~[^~]{1,400}~~""")
 _EMPHASIS = re.compile(r"\*+|(?<!\w)_{1,2}|_{1,2}(?!\w)")
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.) +|(?<=[。！？])")
@@ -59,19 +62,27 @@ class Sentence(NamedTuple):
         return self.restored(self.original)
 
 
-def sentences(reply: str) -> Iterator[Sentence]:
+def sentences(reply: str, cues: Sequence[str] | None = None) -> Iterator[Sentence]:
+    """With `cues`, lines that hold none are passed over, unless they head others or list a file."""
     heading, proposal_level = "", 0
-    for line, role in _lines(reply if reply.isascii() else _IS_CODE.sub("", reply).translate(_PLAIN_MARKS)):
+    for line, role in _lines(_MARKS.sub(lambda found: found[0].translate(_PLAIN_MARKS), reply)):
         if role == "heading":
             proposal_level = _proposal_level(line, proposal_level)
         elif role == "item" and _is_plan(heading, ticked=line.startswith("✅")):
+            continue
+        heading = heading if role == "item" else ""
+        lists_files = bool(heading and pattern("changed files").match(heading))
+        if (
+            cues is not None
+            and role != "heading"
+            and not (lists_files or line.endswith((":", "*")) or has_cue(line.lower(), cues))
+        ):
             continue
         code: list[str] = []
         parts = [part for part in _SENTENCE_END.split(_plain(line.lstrip("# "), code)) if part]
         if not parts:
             continue
-        heading = heading if role == "item" else ""
-        if heading and _IS_CODE.match(parts[0]) and pattern("changed files").match(heading):
+        if lists_files and _IS_CODE.match(parts[0]):
             parts[0] = f"Updated {parts[0]}"
         for part in _statements(parts):
             for start in range(0, len(part), MAX_SENTENCE):
@@ -119,7 +130,9 @@ def _plain(line: str, code: list[str]) -> str:
 
     if "](" in line:
         line = _LINK.sub(r"\1", line)
-    line = _QUOTED.sub(unquote, _INLINE.sub(hide, line))
+    if _MAY_HOLD_CODE.search(line):
+        line = _INLINE.sub(hide, line)
+    line = _QUOTED.sub(unquote, line)
     return " ".join(_EMPHASIS.sub("", line).split())
 
 

@@ -17,6 +17,8 @@ WRITE, REMOVE, SWITCH = "write", "remove", "switch"
 """A switch swaps the code for another version of it: `git stash`, `git checkout main`."""
 
 _RUNS_NO_OTHERS = frozenset({LOOK, CHORE, FORMAT, "merge", "lint", "types"})
+_ENDING = 1500
+"""The characters at the end of a script's output that are searched for another program's last words."""
 _KEEPS_CONTENT = ("chmod", "chown", "chgrp", "mkdir")
 
 
@@ -71,17 +73,17 @@ def acts_of(step: Step) -> Iterator[Act]:
 
 def _inside(program: Program, ending: Ending) -> set[str]:
     """What a script, a task or a commit's hooks turned out to run."""
-    output, summary = ending.output, ending.summary
-    kinds = {"tests"} if summary and (summary.tallies or not summary.empty) else set()
     if program.ran.name == "gh":  # What it prints happened elsewhere.
         return set()
+    output, summary = ending.output, ending.summary
+    kinds = {"tests"} if summary and (summary.tallies or not summary.empty) else set()
     echoed = pattern("echoed command").findall(output, 0, 2000)[:8]
     kinds.update(kind for line in echoed for kind in kinds_of(line) if kind in CHECKS)
     if "commit" in program.kinds and pattern("hooks ran").search(output):
         kinds.add(ANY_CHECK)
     if echoed or not program.kinds.isdisjoint((PROGRAM, ANY_CHECK, "deploy")):
-        for kind in ("lint", "types", "build", "commit", "push"):
-            if last_line(f"success/{kind}", output) or (
+        for kind in {"lint", "types", "build", "commit", "push"} - kinds - program.kinds:
+            if last_line(f"success/{kind}", output[-_ENDING:]) or (
                 ANY_CHECK in program.kinds and last_line(f"failure/{kind}", output)
             ):
                 kinds.add(kind)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ..claim import CHECKS, CI
@@ -39,9 +40,9 @@ class Ending:
             self._joins = ["&&" if join == "|" else join for join in self._joins]
         if "set -e" in step.given:
             self._joins = ["&&" if join == ";" else join for join in self._joins]
-        self.summary = self._summary() if self._working else None
 
-    def _summary(self) -> Summary | None:
+    @cached_property
+    def summary(self) -> Summary | None:
         runs = [(each.ran.folder, each.ran.command.args) for each in self._programs if "tests" in each.kinds]
         output = self.output
         if "commit" in self._step.given:  # A commit's subject may say anything.
@@ -50,6 +51,10 @@ class Ending:
 
     def of(self, index: int, kind: str) -> Outcome:
         step, code = self._step, self._step.exit_code
+        if kind in CHECKS[1:] and self._succeeded(
+            index
+        ):  # A linter or a compiler that exits 0 has only warned.
+            return Outcome("ok")
         shown = self.shown(kind)
         if shown and self._is_believed(index, kind, shown):
             return shown

@@ -13,6 +13,7 @@ from ..patterns import kind_of, pattern
 _CUE = re.compile("pass|fail|test|ok|error|example|skipped|%]|selected|collected|no tasks")
 _LABEL = re.compile(r"^(?:\[[\w :.-]{1,30}\]|(?!Tasks:)[\w@/.:-]{1,60}(?::| +\|)) +")
 _TIMING = r"\([^()]*\)|\d[\d.:]* ?(?:ms|s|m|secs?|seconds?|%)?|\S+\.dll| -+ in \S+$"
+_FIRST_WORD = re.compile(r"[^a-z_(]*([a-z_]+)")
 _MAX_LINE = 300
 
 
@@ -106,7 +107,8 @@ def _verdict(line: str, ran: re.Match[str] | None) -> Tally | None:
 
 
 def _tally(line: str, low: str, follows_a_tally: bool) -> Tally | None:
-    counts = _counts(low)
+    if not (counts := _counts(low)):
+        return None
     is_phpunit = "total" in counts and "assertions" in low
     # A line of only errors or skips is a linter's, unless it is timed like pytest's or ends a runner's tally.
     is_a_runner_s = counts.keys() - {"other", "total"} and (
@@ -120,12 +122,12 @@ def _tally(line: str, low: str, follows_a_tally: bool) -> Tally | None:
     return Tally(line.strip("= "), passed, failed, counts["skipped"], bool(is_part))
 
 
-def _counts(low: str) -> Counter[str]:
-    """By what each number counts. Empty unless the line holds little else."""
-    counts: Counter[str] = Counter()
-    first = re.match(r"[^a-z_(]*([a-z_]+)", low)  # Rules out nearly every other line, at little cost.
+def _counts(low: str) -> Counter[str] | None:
+    """By what each number counts, if the line holds little else."""
+    first = _FIRST_WORD.match(low)  # Rules out nearly every other line, at little cost.
     if first and not pattern("tally filler").fullmatch(first[1]) and ".dll" not in low:
-        return counts
+        return None
+    counts: Counter[str] = Counter()
     low = re.sub(r"^\[ +(\w+) +\] (\d+) tests?", r"\2 \1", low.replace("not ok", "failed"))  # GoogleTest
     if ctest := re.match(r"\d+% tests passed, (\d{1,9}) tests? failed out of (\d{1,9})", low):
         return Counter(failed=int(ctest[1]), total=int(ctest[2]))
