@@ -131,3 +131,13 @@ prose = st.lists(pieces | st.text(max_size=4), max_size=14).map(" ".join)
 def test_any_answer_to_any_question_is_drafted(question, answer, standing):
     for each in draft(question, answer.strip(), standing=standing):
         assert each.answer.strip() or not each.is_ruling
+
+
+def test_a_lead_that_only_announces_the_questions_is_dropped():
+    found = draft(
+        "Two questions before I finish:\n1) Add a header row?\n2) Should I gzip the output?", "1) yes 2) no"
+    )
+    assert [each.question for each in found if each.is_ruling] == [
+        "Add a header row?",
+        "Should I gzip the output?",
+    ]

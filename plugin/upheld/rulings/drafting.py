@@ -20,6 +20,9 @@ from .matching.sentences import condensed
 from .matching.wording import points_to_comment, statements, subject
 
 _CLAUSE_END = re.compile(r"(?<=[.;,!?])\s+|\s[-—–]\s|\n")
+_ANNOUNCING = re.compile(
+    r"(?i)(?:\w+ ){0,4}(?:questions|things|decisions|points)\b(?!.*\b(?:for|about|on|in)\b)"
+)
 
 
 class Draft(NamedTuple):
@@ -88,6 +91,10 @@ def _numbered(question: str, answer: str) -> list[tuple[str, str]]:
 
 
 def _in_context(asked: Listing, question: str) -> str:
-    """ "For the Acme export:" limits every question under it. "Two questions:" does not."""
-    lead = [part for part in statements(asked.lead) if subject(part) != "elsewhere"]
+    """A lead such as "For the Acme export:" limits every question under it. "Two questions:" does not."""
+    lead = [
+        part
+        for part in statements(asked.lead)
+        if subject(part) != "elsewhere" and not _ANNOUNCING.match(part)
+    ]
     return "\n".join([*lead, question])

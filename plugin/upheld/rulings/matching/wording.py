@@ -45,7 +45,7 @@ _POINTER = lazy_regex(
 # In "Which invoice should I check?" the verb is the worker's act, and names no subject. To ask what to *use*
 # is different: that asks for a convention.
 _OWN_ACT = lazy_regex(r"(?i)\b(?:(?:can|could|may|shall|should|do) (?:i|we)|(?:me|us|ok) to) (?!use\b)\w+")
-_WH_WORD = lazy_regex(r"(?i)wh(?:at|en|ere|o)|how")
+_ACTS_OF_ANY_CARD = "merge apply delete overwrite push deploy send run"
 _ENOUGH_IN_A_QUESTION = 2
 _ENOUGH_ANYWHERE = 12
 
@@ -76,11 +76,8 @@ def subject(reason: str) -> Subject:
     if points_to_comment(reason) or (len(named) <= 1 and _POINTER.search(text)):
         return "elsewhere"
     if not named:  # The act is the subject of "What do we indent with?", but not of "May I merge the PR?".
-        return (
-            "thin"
-            if _WH_WORD.match(text) and telling_keys(text) - vocabulary("placeholders")
-            else "elsewhere"
-        )
+        acts = telling_keys(text) - vocabulary("placeholders") - telling_keys(_ACTS_OF_ANY_CARD)
+        return "thin" if acts else "elsewhere"
     # Workers describe their own situation in stock phrases, so only a question or a long account counts.
     asked = [part for part in parts if is_question(part) and not (_POINTER.search(part) or " my " in part)]
     is_named = any(len(_named(part)) >= _ENOUGH_IN_A_QUESTION for part in asked)
