@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from upheld.host import register
+from upheld.host.commands import needs
 from upheld.jobs import JOBS
 
 
@@ -131,6 +132,12 @@ def _stand_in(root, newer, monkeypatch, capsys):
     constants = SimpleNamespace(get_default_hermes_root=lambda: root, get_hermes_home=lambda: root)
     monkeypatch.setitem(sys.modules, "hermes_constants", constants)
     monkeypatch.setitem(sys.modules, "hermes_cli.config", SimpleNamespace(load_config_readonly=config))
+    # Or `doctor` would import the real Hermes on top of these two.
+    monkeypatch.setattr(needs, "IMPORTS", {})
+    monkeypatch.setattr(needs, "_optional", lambda name: None)
+    monkeypatch.delitem(
+        sys.modules, "tools.terminal_tool", raising=False
+    )  # An `operator` may have loaded it.
     host.start()
     return host
 

@@ -35,6 +35,7 @@ class Import(NamedTuple):
 
 
 _CONSTANTS, _CONFIG, _KANBAN = ("hermes_constants",), ("hermes_cli.config",), ("hermes_cli.kanban_db",)
+_FOLLOWING_CD = "knowing where a command runs after the model's `cd`"
 
 IMPORTS = {
     "get_default_hermes_root": Import(_CONSTANTS, "finding the boards and every store"),
@@ -53,6 +54,13 @@ IMPORTS = {
     "create_task": Import(
         _KANBAN, "making a follow-up card", ("parents", "idempotency_key", "workspace_kind")
     ),
+    "get_current_session_key": Import(
+        ("tools.approval_context", "tools.approval"), _FOLLOWING_CD, ("default",)
+    ),
+    "get_session_cwd": Import(("tools.terminal_tool",), _FOLLOWING_CD),
+    "get_active_env": Import(("tools.terminal_tool_lifecycle", "tools.terminal_tool"), _FOLLOWING_CD),
+    "get_session_env": Import(("gateway.session_context",), None),  # A slash command's sender.
+    "CLI_CONFIG": Import(("cli",), None),  # Whether the classic terminal streams, and so hides a footer.
     "broadcast_plugin_event": Import(("hermes_cli.plugin_events",), None),  # Pages also poll.
     "resolve_agent_cwd": Import(("agent.runtime_cwd",), None),  # Newer hosts have `ctx.session_cwd`.
     # What `doctor` asks about the host.
@@ -73,6 +81,12 @@ def imported(name: str) -> Any:
         except (ImportError, AttributeError) as error:
             cause = error
     raise ImportError(f"this Hermes has no {name} in {' or '.join(modules)}") from cause
+
+
+def already_imported(name: str) -> Any:
+    """One of `IMPORTS` that only matters in a process where Hermes itself uses it. Elsewhere, None."""
+    found = (getattr(sys.modules.get(module), name, None) for module in IMPORTS[name].modules)
+    return next(filter(None, found), None)
 
 
 def parse_yaml(text: str) -> object:
@@ -106,14 +120,9 @@ def is_isolated() -> bool:
 
 def sender() -> str | None:
     """Who sent the slash command that is running, as `PLATFORM:NAME`, if a messaging gateway says."""
-    read = getattr(sys.modules.get("gateway.session_context"), "get_session_env", None)
+    read = already_imported("get_session_env")
     name = read and (read("HERMES_SESSION_USER_NAME") or read("HERMES_SESSION_USER_ID"))
     return f"{read('HERMES_SESSION_PLATFORM') or 'chat'}:{name}" if read and name else None
-
-
-def terminal_config() -> object:
-    """The classic terminal's settings, which have defaults of their own. None in any other process."""
-    return getattr(sys.modules.get("cli"), "CLI_CONFIG", None)
 
 
 def dig(values: object, *keys: str) -> object:

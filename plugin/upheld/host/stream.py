@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..text import MARK
-from .hermes import Hermes, dig, terminal_config, worker_task
+from .hermes import Hermes, already_imported, dig, worker_task
 from .job import Job, Turn
 
 DELAY_SECONDS = 0.5
@@ -21,7 +21,8 @@ Transform = Callable[..., str | None]
 
 
 def _streams(platform: object) -> bool:
-    streams = dig(terminal_config(), "display", "streaming")
+    # The terminal has defaults of its own, so the shared configuration does not say whether it streams.
+    streams = dig(already_imported("CLI_CONFIG"), "display", "streaming")
     quiet = not {"-Q", "--quiet", "-z", "--oneshot"}.isdisjoint(sys.argv)
     return platform == "cli" and bool(streams) and not quiet and not worker_task()
 

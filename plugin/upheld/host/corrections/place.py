@@ -2,12 +2,11 @@
 
 import os
 import re
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..hermes import Hermes
+from ..hermes import Hermes, already_imported
 
 if TYPE_CHECKING:
     from ...corrections.matching import Checkout, Place
@@ -50,13 +49,12 @@ class Homes:
 
 def shell_folder(hermes: Hermes, session_id: str) -> str | None:
     """The model's `cd` lasts from one terminal call to the next, but does not move the process."""
-    terminal, approval = sys.modules.get("tools.terminal_tool"), sys.modules.get("tools.approval")
-    if terminal and approval:
-        with suppress(AttributeError, TypeError):  # Not a documented interface.
-            key = approval.get_current_session_key(default="")
-            folder = terminal.get_session_cwd(key or session_id)
+    if folder_of := already_imported("get_session_cwd"):
+        with suppress(AttributeError, ImportError, TypeError):  # Not a documented interface.
+            key = already_imported("get_current_session_key")(default="")
+            folder = folder_of(key or session_id)
             # A one-shot chat records its folder under a random id, but is alone in its process.
-            if folder := folder or (not key and terminal.get_active_env("default").cwd):
+            if folder := folder or (not key and already_imported("get_active_env")("default").cwd):
                 return str(folder)
     cwd = hermes.cwd()
     return str(cwd) if cwd else None
