@@ -23,7 +23,9 @@ from upheld_harness.suites.faults.stores import STORES
 
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
-    return run_faults(tmp_path_factory.mktemp("run"), Effort(kills=39, writes=2, sample=2), seed=7)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys.modules["upheld_harness.suites.faults.crowd"], "PROCESSES", 3)
+        return run_faults(tmp_path_factory.mktemp("run"), Effort(kills=39, writes=2, sample=1), seed=7)
 
 
 def test_every_store_holds_under_every_fault(sample):

@@ -1,5 +1,7 @@
 """Putting a saved ruling right, from the terminal and from a chat."""
 
+from dataclasses import replace
+
 import pytest
 
 from upheld.rulings import Author, Board
@@ -93,6 +95,13 @@ def test_erasing_leaves_the_text_in_no_file_and_every_log_sound(board, run, host
     assert host.rule("Which port?", "8443.") == "P-3"
     backup.replace(board.log.path).with_suffix(".head").unlink()
     assert host.precedent("verify").code == 0
+
+
+def test_erasing_a_short_answer_spares_the_times_that_hold_its_digits(board, host):
+    id = host.rule("How many kilns?", "12")
+    board.vetoes.add(veto := Veto("t_1", "Is it 12, or 120?", None, id, "2026-12-01T00:00:00Z"))
+    host.precedent("erase", id, "--yes")
+    assert board.vetoes.of("t_1") == [replace(veto, reason="Is it [erased], or 120?")]
 
 
 def test_erasing_names_another_ruling_with_the_same_answer(board, host):

@@ -20,8 +20,10 @@ from .records import ERASED, Record, without_text
 _DISTINCTIVE = 8
 # What a person wrote on purpose, and what decisions rest on, is named but not edited behind their back.
 _THEIR_OWN = ("rules.json", "rules.last-good.json", "tasks.json", "rulings.jsonl")
-# Fields that say what a record is. A one-word answer such as "veto" must not turn them into nonsense.
-_STRUCTURE = ("event", "kind", "stage", "board", "type", "id", "ids", "ruling_id", "task_id", "created_at")
+# The only fields that a short text is cut from. An answer such as "12" also stands in times and ids.
+_PROSE = ("reason", "question", "answer", "ruling")
+# Fields that say what a record is. An answer such as "confirmed" must not turn them into nonsense.
+_STRUCTURE = ("event", "kind", "stage", "board", "profile", "type", "verdict", "state", "ts", "id", "ids")
 
 
 class Erased(NamedTuple):
@@ -132,17 +134,25 @@ def _erased_line(line: bytes, id: str, texts: Sequence[str], anywhere: Sequence[
             line = line.replace(_escaped(text), ERASED.encode())
         return line
 
-    def clean(value: Any, wanted: Sequence[str]) -> Any:
+    def clean(value: Any, wanted: Sequence[str], field: str) -> Any:
         if isinstance(value, dict):
             is_about = any(each == id or (isinstance(each, list) and id in each) for each in value.values())
             wanted = [*texts, *wanted] if is_about else wanted
-            return {name: each if name in _STRUCTURE else clean(each, wanted) for name, each in value.items()}
+            return {name: clean(each, wanted, name) for name, each in value.items()}
         if isinstance(value, list):
-            return [clean(each, wanted) for each in value]
-        for text in wanted if isinstance(value, str) else ():
-            as_word = rf"(?<!\w){re.escape(text)}(?!\w)"
-            value = re.sub(re.escape(text) if len(text) >= _DISTINCTIVE else as_word, ERASED, value)
-        return value
+            return [clean(each, wanted, field) for each in value]
+        if not isinstance(value, str) or field in _STRUCTURE or field.endswith(("_at", "_id")):
+            return value
+        return _without(value, wanted, is_prose=field in _PROSE)
 
-    cleaned = clean(record, anywhere)
+    cleaned = clean(record, anywhere, "")
     return line if cleaned == record else canonical(cleaned)
+
+
+def _without(value: str, texts: Sequence[str], *, is_prose: bool) -> str:
+    for text in texts:
+        if len(text) >= _DISTINCTIVE:
+            value = value.replace(text, ERASED)
+        elif is_prose:
+            value = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", ERASED, value)
+    return value
