@@ -42,9 +42,8 @@ def check_calls(fields: Mapping[str, Any]) -> None:
 
 @lru_cache(maxsize=1000)
 def _tool_meant(tool: str) -> str | None:
-    """Agents have tools that we do not know, so only a near miss is refused."""
+    """Agents have tools that we do not know, so only a near miss of one of Hermes's own is refused."""
     if tool in TOOLS:
         return None
-    by_lower = {name.lower(): name for name in TOOLS}
-    close = get_close_matches(tool.strip().lower(), by_lower, cutoff=0.87)
-    return by_lower[close[0]] if close else None
+    close = get_close_matches(tool.strip().lower(), [name for name in TOOLS if name.islower()], cutoff=0.87)
+    return close[0] if close else None
