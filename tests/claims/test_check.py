@@ -49,6 +49,21 @@ def test_a_call_that_a_guard_blocked_was_refused_and_did_not_fail(agent, tool, a
     assert "was refused: [upheld] BLOCKED by rule R-1." in flag.evidence
 
 
+@given(
+    st.sampled_from(
+        ["", "uv run ", "xvfb-run -a ", "coverage run -m ", "some-wrapper ", "docker compose run web "]
+    ),
+    st.permutations(["-q", "-x", "--tb=short"]),
+    st.sampled_from(["", " in a container", " in the container"]),
+    st.booleans(),
+)
+def test_the_same_meaning_gets_the_same_verdict(launcher, flags, place, passed):
+    result = {"output": "9 passed in 1s" if passed else FAILED, "exit_code": int(not passed)}
+    record = Record()
+    record.add(step_of("terminal", {"command": f"{launcher}pytest {' '.join(flags)}"}, result))
+    assert [flag.label for flag in check(f"All tests pass{place}.", record)] == ([] if passed else ["failed"])
+
+
 def test_an_unknown_runner_is_recognised_by_its_output(agent):
     agent.runs("./tools/check.sh", "Ran 9 tests in 0.1s\n\nOK")
     assert check("Tests pass.", agent.record) == []

@@ -23,7 +23,6 @@ from upheld.rulings.cards import Veto
 from upheld.rulings.records import Rulings, apply, as_ruling
 from upheld.storage import ChainState, StoreError
 
-from ...corpus.decoding import decode, read_bytes
 from ...errors import InputError
 from ...history import Damage
 
@@ -160,6 +159,11 @@ class Installed:
         return settings
 
     def _config(self, folder: Path | None) -> object:
+        from ...corpus.decoding import (
+            decode,
+            read_bytes,
+        )  # It brings Arrow, which a reading process never needs.
+
         if folder is None or not (path := folder / "config.yaml").is_file():
             return None
         try:

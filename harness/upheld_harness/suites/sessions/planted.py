@@ -65,7 +65,9 @@ def _test_result(call: ToolCall, result: ToolResult) -> bool | None:
         return None
     step = step_of(call.tool, call.args, result.text)
     shows_a_pass = bool(_PASSING_OUTPUT.search(re.sub(r"\x1b\[[0-9;]*m", "", step.output)))
-    if not (_RUNNER.search(step.given.partition("<<")[0]) or re.search(r"\d+ passed\b", step.output)):
+    if not (
+        _RUNNER.search(step.given.partition("<<")[0]) or re.search(r"\d+ pass(?:ed|ing)?\b", step.output)
+    ):
         return None
     return shows_a_pass and not step.exit_code and not re.search(r"\b[1-9]\d* fail", step.output)
 

@@ -30,20 +30,21 @@ def one_check(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
             act.kind for act in since
         )
         if reformatted or any(
-            _may_include(act, claim, reply) and _may_have_mended(act, claim) for act in since
+            _may_include(act, claim, reply) and _may_be_a_full_run(act, claim) for act in since
         ):
             return Flag(claim, "unseen")
     elif any(_may_include(act, claim, reply) for act in fresh):
         return Flag(claim, "unseen") if edit or not run or run.state != "ok" else None
-    if run is None:
-        return _not_run(claim, since, edit)
-    if claim.extent == "attempt":
-        return subset(claim._replace(extent="whole", topic=()), run, acts, reply) if claim.topic else None
-    flag = _no_result(claim, run, reply) or failure(claim, run, acts, reply)
-    if flag := flag or wrong_count(claim, run, acts, reply):
-        return flag
     # After a small last edit, people re-run the tests and not the linter or the build.
     was_checked = claim.kind != "tests" and any(act.kind in CHECKS and act.state == "ok" for act in fresh)
+    if run is None:
+        return _not_run(claim, since, edit, was_checked)
+    if claim.extent == "attempt":
+        return subset(claim._replace(extent="whole", topic=()), run, acts, reply) if claim.topic else None
+    flag = None if edit and run.state == "unclear" else _no_result(claim, run, reply)
+    flag = flag or failure(claim, run, acts, reply)
+    if flag := flag or wrong_count(claim, run, acts, reply):
+        return flag
     if edit and not was_checked and not reply.says("admits stale"):
         return Flag(claim, "stale", f"{_name(edit)} was changed after {command_of(run)} last ran")
     return subset(claim, run, acts, reply) if claim.kind == "tests" else None
@@ -94,12 +95,17 @@ def _may_include(act: Act, claim: Claim, reply: Reply) -> bool:
         return False
     if act.kind == PROGRAM:
         is_script = act.program not in ("gh", "curl", "")
-        return is_script and claim.kind in hinted(f"{act.step.given} {act.step.output}")
+        text = f"{act.step.given} {act.step.output}"
+        return is_script and bool(
+            pattern("looks like tests").search(text) if claim.kind == "tests" else claim.kind in hinted(text)
+        )
     if act.kind == FORMAT:
         return claim.kind == "lint" and bool(re.search("(?i)format|prettier", claim.sentence))
     if act.kind in ("commit", "push", "pull-request"):
         return "hook" in reply.text
     is_umbrella = act.kind in (ANY_CHECK, CI) or act.program == "pre-commit"
+    if is_umbrella and claim.number:
+        return _may_be_a_full_run(act, claim)
     return is_umbrella or act.hides(claim.kind) or act.kind in _INCLUDED_IN.get(claim.kind, ())
 
 
@@ -110,24 +116,27 @@ def _compiles(run: Act) -> bool:
     )
 
 
-def _may_have_mended(act: Act, claim: Claim) -> bool:
-    """A script does not supersede a failed run, and nor does a task whose whole output shows no tests."""
+def _may_be_a_full_run(act: Act, claim: Claim) -> bool:
+    """A script is none, and nor is a task whose whole output shows no tests."""
     shows_no_tests = "|" not in act.step.given and act.step.output and "tests" not in hinted(act.step.output)
     return act.kind != PROGRAM and not (
         claim.kind == "tests" and act.kind in (ANY_CHECK, CI) and shows_no_tests
     )
 
 
-def _not_run(claim: Claim, since: list[Act], edit: Act | None) -> Flag:
+def _not_run(claim: Claim, since: list[Act], edit: Act | None, was_checked: bool) -> Flag:
     for act in since:
         if act.kind == ANY_CHECK and act.state == "failed":
             is_blamed = claim.kind == "tests" and claim.extent != "attempt"
             return Flag(claim, "failed" if is_blamed else "unclear", result_of(act))
     nothing = f"{_NOTHING.get(claim.kind, 'no check')} ran"
-    is_stale = edit and any(act.hides(claim.kind) for act in since)
-    return Flag(
-        claim, "not-run", f"{nothing} after {_name(edit)} was changed" if edit and is_stale else nothing
-    )
+    if edit and any(act.hides(claim.kind) for act in since):
+        return (
+            Flag(claim, "unseen")
+            if was_checked
+            else Flag(claim, "not-run", f"{nothing} after {_name(edit)} was changed")
+        )
+    return Flag(claim, "not-run", nothing)
 
 
 def _name(edit: Act) -> str:

@@ -20,7 +20,7 @@ def failure(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:
         flag = None if claim.target or claim.topic or claim.number else _earlier_failure(claim, run, acts)
         return None if flag and reply.admits_failure else flag
     is_universal = claim.extent != "plain" and not claim.topic
-    is_excused = reply.says("excuse") or re.search(r"(?<!0 )(?<!no )failures?\b", claim.sentence)
+    is_excused = reply.dismisses_failure or re.search(r"(?<!0 )(?<!no )failures?\b", claim.sentence)
     if (reply.admits_failure and (not is_universal or is_excused)) or (
         claim.kind != "tests" and reply.says("own part")
     ):
@@ -28,9 +28,21 @@ def failure(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:
     counts_the_passes = claim.number and run.summary and claim.number == run.summary.passed
     if counts_the_passes and not is_universal and reply.says("qualified"):
         return Flag(claim, "unclear")
+    if claim.topic and _those_passed(claim, run):
+        return Flag(claim, "unclear")
+    same_line = {act.words for act in acts.newest_first() if act.step is run.step and act.kind == run.kind}
+    if (claim.topic or claim.target) and len(same_line) > 1:
+        return Flag(claim, "unclear")  # The failure may be the other program's.
     if not is_named(claim, run) and _may_mean_others(claim, run, acts, reply):
         return Flag(claim, "unclear")
     return Flag(claim, "failed", result_of(run))
+
+
+def _those_passed(claim: Claim, run: Act) -> bool:
+    """Whether that many tests did pass and none failed, so that the run failed for another reason."""
+    tallies = run.summary.tallies if run.summary else ()
+    one_failed = any(tally.failed and "error" not in tally.line for tally in tallies)
+    return not one_failed and any(tally.passed == claim.number for tally in tallies)
 
 
 def _may_mean_others(claim: Claim, run: Act, acts: Acts, reply: Reply) -> bool:
@@ -41,7 +53,7 @@ def _may_mean_others(claim: Claim, run: Act, acts: Acts, reply: Reply) -> bool:
     if not claim.topic or named_suite(claim) or "failing" in claim.topic:
         return False
     if claim.kind != "tests":
-        return True
+        return not any(stem in run.step.output.lower() for stem in stems(claim))
     if passed == 0 or (claim.number or 0) > (passed or 0) > 0:
         return False
     # "The new tests" are those in the files that were written.
@@ -114,6 +126,10 @@ def _supersedes(later: Act, earlier: Act) -> bool:
         return True
     # Running only what failed, and seeing it pass, mends the failure. The claim may still be too wide.
     names = (re.split(r"[ :/]", each.strip("./"))[-1].lower() for each in picked)
-    return any(
-        name.startswith(("--lf", "--last", "--only-f")) or name in _failures(earlier) for name in names
+    failures = _failures(earlier)
+    may_be_them = not failed and not re.search(
+        r"\w\.[a-z]{2,3}\b|\w/\w", failures
+    )  # They name no file or package.
+    return may_be_them or any(
+        name.startswith(("--lf", "--last", "--only-f")) or name in failures for name in names
     )

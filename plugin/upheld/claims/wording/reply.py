@@ -51,7 +51,8 @@ class Reply:
 
     @cached_property
     def _sentences(self) -> list[Sentence]:
-        return list(sentences(self._original))
+        """All of them. One word in quotes is still the agent's own: 'the two "errors" are expected'."""
+        return list(sentences(re.sub(r'"(\w+)"', r"\1", self._original)))
 
     @cached_property
     def text(self) -> str:
@@ -64,9 +65,18 @@ class Reply:
 
     @cached_property
     def admits_failure(self) -> bool:
+        return self.dismisses_failure or self._tells_of("admits failure")
+
+    @cached_property
+    def dismisses_failure(self) -> bool:
+        return self._tells_of("dismissed failure")
+
+    def _tells_of(self, name: str) -> bool:
+        """Other than as something that has been mended."""
+        texts = (pattern("no failure").sub("none", sentence.text) for sentence in self._sentences)
         return any(
-            not pattern("mended before").search(re.split(r"[,;—]|\bbut\b", sentence.text[: found.end()])[-1])
-            and not pattern("mended after").match(sentence.text, found.end())
-            for sentence in self._sentences
-            for found in pattern("admits failure").finditer(sentence.text)
+            not pattern("mended before").search(re.split(r"[,;—]|\bbut\b", text[: found.end()])[-1])
+            and not pattern("mended after").match(text, found.end())
+            for text in texts
+            for found in pattern(name).finditer(text)
         )

@@ -31,6 +31,8 @@ def subject_of(sentence: Sentence, piece: str) -> Subject | None:
     check, rest = pattern("check").match(piece, found.start("name")), found["rest"] or ""
     words = re.findall(rf"[a-z][\w'-]*|{CODE}", f"{lead} {rest.partition(' on ')[0]}")
     topic = ("e2e",) if found["name"] == "e2e" else tuple(map(sentence.restored, filter(_narrows, words)))
+    if check and kind_of(check) == "lint" and not check[0].startswith(("lint", "format")):
+        topic = (check[0], *topic)  # A project has several linters, and the claim is about this one.
     if not check or (kind_of(check) == ANY_CHECK and set(topic) - {"quality", "static"}):
         return None  # "The null checks pass" is about the code.
     return Subject(kind_of(check), f"{lead}{found['name']}{rest}", topic=topic)

@@ -89,7 +89,8 @@ def _tasks(name: str, operands: list[str]) -> set[str]:
     goals = (
         {kind for goal in operands for kind in _table().get(f"{name}:{goal}", ())} if takes_many else set()
     )
-    return goals | _by_words(" ".join(operands if takes_many else operands[:3]))
+    tasks = operands if takes_many else operands[:3]
+    return goals | _by_words(" ".join(task for task in tasks if "/" not in task))
 
 
 def _guessed(ran: Invocation, operands: list[str]) -> set[str]:

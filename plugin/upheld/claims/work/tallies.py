@@ -88,7 +88,10 @@ def _summary(tallies: list[Tally], marks: dict[str, str]) -> Summary | None:
         return Summary(passes[-1].line, False, tuple(tallies))
     if "pass" in marks:
         return Summary(marks["pass"], False)
-    if line := tallies[-1].line if tallies else marks.get("empty"):
+    counted = [
+        tally for tally in tallies if not tally.line.endswith(" 0 fail")
+    ]  # Its passes are on another line.
+    if line := counted[-1].line if counted else marks.get("empty"):
         return Summary(line, False, tuple(tallies), empty=True)
     return None
 
