@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 BATCH_ROWS = 20_000
 
-_ALWAYS_SELECTED = ("corpus", "system", "status", "expected", "observed", "scored", "passed")
+_ALWAYS_SELECTED = ("corpus", "system", "status", "expected", "observed", "kind", "scored", "passed")
 
 
 @dataclass(init=False, repr=False, eq=False)
@@ -66,17 +66,19 @@ class Run:
 
     def select(self, *names: str) -> "pd.DataFrame":
         """Like `frame`, with only these columns and those that `right` needs. Lists stay Arrow lists."""
-        import pandas as pd
-
         if missing := [name for name in names if name not in self.columns]:
             cause = f"lacks {missing[0]!r}, which every {self.manifest.suite} run has"
             raise InputError(cause, self.folder)
-        wanted = [name for name in self.columns if name in (*_ALWAYS_SELECTED, *names)]
+        more = [name for name in dict.fromkeys(names) if name not in self._core]
+        return self._core.join(self._frame(more)) if more else self._core.copy()
+
+    def batches(self) -> Iterator[list[Row]]:
+        """`rows`, some thousands at a time."""
+        if self._parquet is None:
+            yield self.rows
+            return
         with self._reading():
-            frame: pd.DataFrame = self._table(wanted).to_pandas(
-                types_mapper=lambda kind: pd.ArrowDtype(kind) if pa.types.is_list(kind) else None
-            )
-        return frame.assign(**{RIGHT: rightness(frame)})
+            yield from (batch.to_pylist() for batch in self._file().iter_batches(BATCH_ROWS))
 
     def rows_at(self, positions: Sequence[int]) -> list[Row]:
         """Some of `rows`, in their order, without holding the others in memory."""
@@ -108,6 +110,20 @@ class Run:
             if not path.is_file() or file_digest(path) != digest:
                 found.append(f"{path}: missing, or changed since the run")
         return found
+
+    @cached_property
+    def _core(self) -> "pd.DataFrame":
+        frame = self._frame([name for name in self.columns if name in _ALWAYS_SELECTED])
+        return frame.assign(**{RIGHT: rightness(frame)})
+
+    def _frame(self, names: Sequence[str]) -> "pd.DataFrame":
+        import pandas as pd
+
+        with self._reading():
+            frame: pd.DataFrame = self._table(names).to_pandas(
+                types_mapper=lambda kind: pd.ArrowDtype(kind) if pa.types.is_list(kind) else None
+            )
+        return frame
 
     def _has_its_rows(self) -> bool:
         digest = self.manifest.rows_digest

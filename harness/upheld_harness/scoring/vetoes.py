@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..runs import Row
 from ..runs.rows import RIGHT, rightness
 from .rates import Rate, mark, rates
+
+_IDS = pd.ArrowDtype(pa.list_(pa.string()))
 
 TITLES = {
     "accuracy": "Right",
@@ -54,39 +58,48 @@ def veto_marks(frame: pd.DataFrame) -> pd.DataFrame:
     scored, is_right = frame[RIGHT].notna(), frame[RIGHT].fillna(False).astype(bool)
     covered, uncovered = scored & frame["expected"].notna(), scored & frame["expected"].isna()
     vetoed = frame["observed"].notna()
-    candidates = [_item(frame["candidates"], position) for position in range(3)]
-    is_expected = [(each == frame["expected"].fillna("")) & covered for each in candidates]
+    first = _firsts(frame["candidates"])
+    is_first = (first == frame["expected"].fillna("")) & covered
     marks = frame.drop(columns="candidates").assign(
-        first=candidates[0],
+        first=first,
         accuracy=mark(is_right, scored),
         precision=mark(is_right, scored & vetoed),
         recall=mark(is_right, covered),
         false_veto_rate=mark(vetoed, uncovered),
-        top3_recall=mark(is_expected[0] | is_expected[1] | is_expected[2], covered),
+        top3_recall=mark(_holds(frame["candidates"], frame["expected"]), covered),
     )
     if "sent_back" not in frame:
         return marks.reindex(columns=list(dict.fromkeys([*marks.columns, *TITLES])))
     sent_back = frame["sent_back"].astype(bool)
-    is_shown = [(_item(frame["shown"], position) == frame["expected"].fillna("")) for position in range(3)]
     return marks.drop(columns="shown").assign(
-        repeats_sent_back=mark(sent_back & is_expected[0], covered),
+        repeats_sent_back=mark(sent_back & is_first, covered),
         others_sent_back=mark(sent_back, uncovered),
-        repeats_stopped=mark((sent_back | vetoed) & is_expected[0], covered),
-        right_ruling_shown=mark(is_shown[0] | is_shown[1] | is_shown[2], covered),
-        unrelated_shown=mark(_item(frame["shown"], 0) != "", uncovered),
+        repeats_stopped=mark((sent_back | vetoed) & is_first, covered),
+        right_ruling_shown=mark(_holds(frame["shown"], frame["expected"]), covered),
+        unrelated_shown=mark(frame["shown"].astype(_IDS).list.len().astype(int) > 0, uncovered),
     )
 
 
-def _item(lists: pd.Series, position: int) -> "pd.Series[str]":
-    """Each list's item at this position, or an empty text."""
-    ids = lists.astype(pd.ArrowDtype(pa.list_(pa.string())))
-    items = ids[ids.list.len() > position].list[position]
-    found: pd.Series[str] = items.reindex(lists.index).fillna("").astype(str)
-    return found
+def _firsts(lists: pd.Series) -> "pd.Series[str]":
+    """Each list's first id, or an empty text."""
+    joined = pc.binary_join(pc.list_slice(pa.array(lists.astype(_IDS)), 0, 1), "")
+    firsts: pd.Series[str] = joined.to_pandas().set_axis(lists.index)
+    return firsts
+
+
+def _holds(lists: pd.Series, ids: pd.Series) -> "pd.Series[bool]":
+    """Whether each list has its row's id. Arrow does this without making a Python list for each row."""
+    items = pa.array(lists.astype(_IDS))
+    rows = pc.list_parent_indices(items)
+    is_same = pc.equal(pc.list_flatten(items), pa.array(ids.fillna(""), pa.string()).take(rows))
+    found = np.zeros(len(lists), dtype=bool)
+    found[rows.filter(is_same).to_numpy()] = True
+    return pd.Series(found, lists.index)
 
 
 def score(rows: Iterable[Row]) -> Scores:
     """The rates of some rows of a match run."""
     columns = ["system", "status", "scored", "expected", "observed", "candidates"]
     frame = pd.DataFrame(list(rows), columns=columns).astype({"scored": bool})
+    frame["candidates"] = pd.Series([list(ids[:3]) for ids in frame["candidates"]], dtype=_IDS)
     return Scores.of(rates(veto_marks(frame.assign(**{RIGHT: rightness(frame)})), TITLES))

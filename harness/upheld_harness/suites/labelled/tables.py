@@ -1,6 +1,8 @@
 """A labelled run as tables for people, and as JSON."""
 
 from collections.abc import Mapping
+from itertools import chain, compress
+from math import nan
 from typing import Any
 
 import pandas as pd
@@ -21,12 +23,9 @@ def rubric_of(suite: Suite[Any], labels: Mapping[str, str] | None = None) -> Rub
 
     def mark(run: Run) -> pd.DataFrame:
         frame = run.select("scored")
-        scored = [run.rows[at] for at in frame.index[frame[RIGHT].notna()]]
-        marks = {
-            name: [float(each.counts(row)) if each.among(row) else None for row in scored]
-            for name, each in measures.items()
-        }
-        return frame.join(pd.DataFrame(marks, frame.index[frame[RIGHT].notna()], dtype="float32"))
+        rows = compress(chain.from_iterable(run.batches()), frame[RIGHT].notna())
+        marks = [[each.counts(row) if each.among(row) else nan for each in measures.values()] for row in rows]
+        return frame.join(pd.DataFrame(marks, frame.index[frame[RIGHT].notna()], list(measures), "float32"))
 
     titles, names = {name: each.title for name, each in measures.items()}, list(measures)
     return Rubric(titles, mark, [names], sliced=["accuracy"], compared=names, labels=labels or {})

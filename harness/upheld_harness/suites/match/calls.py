@@ -23,7 +23,7 @@ _UNUSABLE = {
 
 def calls_json(run: Run) -> list[dict[str, Any]]:
     """One entry for each judge. Runs of version 1 have none, since they did not record fates."""
-    if "fate" not in run.columns:
+    if "fate" not in run.columns or "usage" not in run.manifest.settings:
         return []
     frame = run.select(*(column.name for column in CALL_COLUMNS))
     calls = frame[frame["fate"].notna() & (frame["fate"] != "too-long")]
