@@ -62,6 +62,11 @@ def test_a_folder_is_read_whatever_its_files_are_called(saved, tmp_path, capsys)
     assert "skipped c.xlsx" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("inside", ['{"id": "q1", "text": "Why?"}', "id,text\nq1,Why?"])
+def test_a_file_pasted_from_a_chat_may_keep_its_fence(saved, inside):
+    assert read_corpora([saved("q.txt", f"```json\n{inside}\n```\n")])[0].queries[0].text == "Why?"
+
+
 def test_a_tab_separated_file_need_not_quote_its_quotes(saved):
     [query] = read_corpora([saved("q.tsv", 'id\ttext\nq1\t"Big" monitor ok?\n')])[0].queries
     assert query.text == '"Big" monitor ok?'
@@ -88,8 +93,11 @@ def test_a_small_parquet_file_may_not_unpack_without_limit(saved, monkeypatch):
         ("q.csv", "question,ruling\nWhy?,So.\n", "q.csv:2: `id` is missing"),
         ("q.csv", "id,text,expected\nq1,Why?,\n", "q.csv:1: no field is named `expected`"),
         ("q.csv", "id,question,ruling,keys\nP-1,Restart it?,Yes, but never on Fridays\n", "as two cells"),
+        ("q.jsonl", '// Mine\n{"id": "q1"}', "q.jsonl:1: JSON has no comments"),
+        ("q.jsonl", '{"id": "q1", "text": "Why?",}', "a comma follows the last item"),
+        ("q.jsonl", '[{"id": "q1", "text": "Why?"}]', "this is a JSON array"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_a_refusal_names_its_cause(saved, name, content, cause):
     with pytest.raises(InputError, match=cause):

@@ -34,6 +34,21 @@ def test_a_labelled_run_has_headlines_plots_and_cases_to_filter(visit, guards_ru
     expect(page.locator("#rows td button").first).to_have_text("c59")
 
 
+def test_an_opened_question_explains_itself_fits_a_phone_and_outlasts_a_reload(visit, match_run):
+    page = visit(match_run)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.get_by_role("link", name="See the missed repeats").click()
+    page.get_by_role("button", name="Case", exact=True).click()
+    page.locator("#rows td button").first.click()
+    page.get_by_role("link", name="Cases", exact=True).click()
+    page.reload()
+    expect(page.get_by_label("Verdict", exact=True)).to_have_value("missed")
+    expect(page.locator("th[aria-sort=ascending]")).to_have_text("Case")
+    expect(page.locator(".whole")).to_contain_text("Decided byUpheld, offline")
+    expect(page.locator(".whole")).to_contain_text("What would be rightA veto under P-")
+    assert page.locator(".whole td > div").bounding_box()["width"] < 390
+
+
 def test_the_keyboard_reaches_a_case(visit, guards_run):
     page = visit(guards_run())
     for key in ("Tab", "Enter"):
@@ -66,9 +81,11 @@ def test_hostile_text_stays_text_in_headings_tables_plots_and_links(visit, guard
 
 def test_a_backtest_shows_repeats_waiting_and_disagreements(visit, backtest_run, hostile):
     page = visit(backtest_run(remark=hostile))
-    expect(page.locator(".headline", has_text="Waiting on those")).to_contain_text("2.0 h of 3.0 h")
+    expect(page.locator(".headline", has_text="Waiting on the vetoed")).to_contain_text("2.0 h of 3.0 h")
     expect(page.locator(".quote")).to_contain_text(f"90 days. {hostile}")
     assert_plots_are_drawn(page)
+    page.get_by_role("link", name="See the vetoes").click()
+    expect(page.get_by_role("status")).to_have_text("1–2 of 2")
     page.get_by_role("link", name="How many days should we keep").click()
     expect(page.get_by_role("status")).to_have_text("1–3 of 3, where cluster is default/t_0/1")
     page.set_viewport_size({"width": 380, "height": 700})

@@ -14,7 +14,7 @@ def test_the_page_holds_the_run_s_figures_and_is_the_same_each_time(upheld, matc
     path = match_run.folder / "report.html"
     assert json.loads(upheld("report", "--html", match_run.folder, "--json").out) == {"written": [str(path)]}
     first = path.read_text()
-    assert f"<td>{score(match_run.rows).recall}</td>" in first
+    assert f">{score(match_run.rows).recall}</td>" in first
     assert str(tmp_path) not in first
     assert write_page(match_run).read_text() == first
 

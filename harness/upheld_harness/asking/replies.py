@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from upheld.rulings.matching.judge import Messages
 
@@ -23,7 +23,7 @@ class Reply(BaseModel):
     """Only in a file that holds several models' replies."""
     prompt_tokens: NonNegativeInt | None = None
     completion_tokens: NonNegativeInt | None = None
-    seconds: NonNegativeFloat | None = None
+    seconds: float | None = Field(None, ge=0, allow_inf_nan=False)
     """How long the call took, without any earlier tries."""
     cut_off: bool | None = None
 

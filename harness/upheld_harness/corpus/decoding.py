@@ -58,4 +58,12 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
         )
     # Old Windows tools end a file with Ctrl-Z.
     text = re.sub("\r+\n?" if "\r\r\n" in text else "\r\n?", "\n", text).rstrip("\x1a\x00")
-    return re.sub("(?m)^\ufeff+", "", text)
+    return _unfenced(re.sub("(?m)^\ufeff+", "", text))
+
+
+def _unfenced(text: str) -> str:
+    """Models hand over a file inside a Markdown fence. Its lines are blanked, so line numbers still hold."""
+    opening, body = re.match(r"\s*```\w*[ \t]*\n", text), text.rstrip()
+    if not (opening and body.endswith("\n```")):
+        return text
+    return "\n" * opening[0].count("\n") + body[opening.end() : -len("```")]

@@ -30,15 +30,22 @@ def json_lines(text: str, path: Path) -> Iterator[tuple[int, Fields]]:
             try:
                 yield number, _parse(line.strip())
             except json.JSONDecodeError as error:
-                raise InputError(
-                    f"not valid JSON: {error.msg} at column {error.colno}", path, number
-                ) from None
+                raise InputError(json_fault(error), path, number) from None
             except ValueError as error:
                 raise InputError(str(error), path, number) from None
 
 
+def json_fault(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+    if after.startswith(("//", "/*", "#")):
+        return "JSON has no comments; take this one out"
+    if (before.endswith(",") and after.startswith(("]", "}"))) or after == ",":
+        return "not valid JSON: a comma follows the last item"
+    return f"not valid JSON: {error.msg} at column {error.colno}"
+
+
 def _parse(line: str) -> Fields:
-    if line == "[":
+    if line == "[" or re.match(r"\[\s*\{", line):
         raise ValueError("this is a JSON array; write one object on each line, with no brackets or commas")
     if line.count("[") + line.count("{") > MAX_NESTING:
         _check_nesting(line)

@@ -88,7 +88,7 @@ def bars(
 
 def _label(text: str) -> str:
     # matplotlib leaves a label out of the legend if it starts with an underscore, but not after a space.
-    return " " + printable(one_line(text, 36))
+    return " " + printable(one_line(text, 42))
 
 
 @contextmanager
@@ -101,7 +101,8 @@ def _axes(height: float) -> Iterator[Axes]:
 def _finish(caption: str, axes: Axes) -> Plot:
     figure, image = axes.figure, io.BytesIO()
     assert isinstance(figure, Figure)
-    if axes.get_legend_handles_labels()[0]:
-        figure.legend(loc="outside upper center", ncols=4, frameon=False, handletextpad=0.3)
+    if labels := axes.get_legend_handles_labels()[1]:
+        across = 4 if max(map(len, labels)) < 20 else 2
+        figure.legend(loc="outside upper center", ncols=across, frameon=False, handletextpad=0.3)
     figure.savefig(image, format="svg", transparent=True, metadata={"Date": None, "Creator": None})
     return Plot(caption, f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}")

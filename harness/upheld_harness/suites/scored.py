@@ -56,6 +56,7 @@ def scored_sections(
         links = {
             measure: cases_link(words, corpus=corpus, system=system, **filters)
             for measure, (words, filters) in behind.items()
+            if (first[measure] == (1 if measure.endswith("_rate") else 0)).any()  # A `_rate` counts mistakes.
         }
         titled = {name: {rubric.titles[m]: rate for m, rate in each.items()} for name, each in found.items()}
         yield Section(

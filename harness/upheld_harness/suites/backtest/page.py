@@ -28,7 +28,7 @@ _OUTCOMES = {
 _SESSION_SUITES = {
     "guards": (
         "Guards",
-        "Tool calls that a rule would have caught; “allow” is one that could not be judged.",
+        "Tool calls that a rule would have caught. “allow” marks one that a history cannot settle.",
         "Rule",
     ),
     "claims": ("Claims", "What the claim checker would have said about the agent's replies.", "Claim"),
@@ -97,7 +97,7 @@ def _headlines(found: Found) -> list[Headline]:
             cases_link("See them", verdict="sent back"),
         ),
         Headline(
-            "Waiting on those",
+            "Waiting on the vetoed",
             duration(vetoed["waited_seconds"]),
             f"of {duration(found['waited_seconds'])} that cards waited in all",
         ),

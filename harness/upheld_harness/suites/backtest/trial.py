@@ -13,7 +13,7 @@ from upheld.rulings.log import RulingLog
 from upheld.storage import StoreError
 
 from ...corpus.decoding import decode, read_bytes
-from ...corpus.jsonl import json_lines
+from ...corpus.jsonl import json_fault, json_lines
 from ...corpus.questions import Wordings
 from ...corpus.tables import csv_rows
 from ...errors import InputError, describe
@@ -110,9 +110,7 @@ def _not_json(text: str, path: Path, error: ValueError) -> InputError:
     try:
         json.loads(text, strict=False)
     except json.JSONDecodeError as found:
-        has_comma = text[: found.pos].rstrip().endswith(",") and text[found.pos : found.pos + 1] in ("]", "}")
-        cause = "a comma follows the last item" if has_comma else f"{found.msg} at column {found.colno}"
-        return InputError(f"not valid JSON: {cause}", path, found.lineno)
+        return InputError(json_fault(found), path, found.lineno)
     except (ValueError, RecursionError):
         pass
     return InputError(f"not valid JSON: {error}", path)
