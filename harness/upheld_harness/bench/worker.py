@@ -1,7 +1,7 @@
 """The processor time that the plugin adds to a real worker, on each host.
 
-A machine's speed drifts by more than the plugin costs. So the two workers of a pair run at the same time on
-the same core, where each meets the same conditions, and their processor time is compared.
+A machine's speed drifts by more than the plugin costs. So the workers that are compared run at the same time
+on the same core, where each meets the same conditions.
 """
 
 import json
@@ -12,8 +12,10 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
+import yaml
 from scipy import stats
 
 from ..hermes import find_hermes
@@ -24,7 +26,7 @@ from ..suites.scenario.script import ScriptedWorker
 from .home import BenchHome
 from .measure import Measurement
 
-PAIRS = 12
+ROUNDS = 10
 TARGET_PERCENT = 2
 _SECONDS_ALLOWED = 300
 
@@ -40,48 +42,74 @@ _WORK = [
 
 
 def measure(scale: float = 1.0, hosts: Sequence[Path] = ()) -> list[Measurement]:
-    pairs = max(round(PAIRS * scale), 2)
     executables = [find_hermes(each) for each in hosts] or [find_hermes()]
-    return [_on(identify(each, _SECONDS_ALLOWED, threading.Event()), pairs) for each in executables]
+    rounds = max(round(ROUNDS * scale), 2)
+
+    def on(number: int) -> list[Measurement]:
+        _keep_to_one_core(number)
+        host = identify(executables[number], _SECONDS_ALLOWED, threading.Event())
+        bare, empty, ours = zip(*_rounds(host, rounds), strict=True)
+        where = f"on Hermes {host.description}"
+        return [
+            _compared(f"a real worker with the plugin, {where}", ours, bare),
+            _compared(f"the same against a worker with an empty plugin, {where}", ours, empty),
+        ]
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return [each for pair in pool.map(on, range(len(executables))) for each in pair]
 
 
-def _on(host: Host, pairs: int) -> Measurement:
-    with (
-        tempfile.TemporaryDirectory(prefix="upheld-bench-") as folder,
-        Provider() as one,
-        Provider() as other,
-    ):
-        bare = BenchHome(Path(folder, "0"), one, 0, host), one
-        usual = BenchHome(Path(folder, "1"), other, 1, host), other
-        _pair(bare, usual)  # The first start writes bytecode and caches.
-        times = [_pair(bare, usual) if n % 2 else _pair(usual, bare)[::-1] for n in range(pairs)]
-    added = [100 * (ours / without - 1) for without, ours in times]
-    cost, (low, high) = statistics.mean(added), stats.ttest_1samp(added, 0).confidence_interval(0.95)
+def _keep_to_one_core(number: int) -> None:
+    """Of this thread, whose threads and processes inherit it. Only Linux can."""
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(os.getpid()))
+        os.sched_setaffinity(0, {cores[number % len(cores)]})
+
+
+def _compared(name: str, ours: Sequence[float], theirs: Sequence[float]) -> Measurement:
+    added = [100 * (one / other - 1) for one, other in zip(ours, theirs, strict=True)]
+    low, high = stats.ttest_1samp(added, 0).confidence_interval(0.95)
     detail = (
-        f"95% interval {low:+.1f} to {high:+.1f}%, from {pairs} pairs;"
-        f" without: {statistics.mean(pair[0] for pair in times):.1f} s;"
-        f" {len(_WORK)} tool calls, 20 rulings, 10 rules and a scripted provider"
+        f"95% interval {low:+.1f} to {high:+.1f}%, from {len(added)} pairs; without Upheld:"
+        f" {statistics.mean(theirs):.1f} s; {len(_WORK)} tool calls, 20 rulings, 10 rules, scripted provider"
     )
-    name = f"a real worker with the plugin, on Hermes {host.description}"
-    return Measurement(
-        name, cost, "% more CPU", f"within {TARGET_PERCENT}", bool(high <= TARGET_PERCENT), detail
-    )
+    met = bool(high <= TARGET_PERCENT)
+    return Measurement(name, statistics.mean(added), "% more CPU", f"within {TARGET_PERCENT}", met, detail)
 
 
-def _pair(*sides: tuple[BenchHome, Provider]) -> list[float]:
-    """The processor seconds of each side's worker."""
-    cards = []
-    for home, provider in sides:
-        cards.append(json.loads(home.run(home.hermes, "kanban", "create", "Write the notes", "--json"))["id"])
-        provider.serve(ScriptedWorker(_WORK, {}))
-    with ThreadPoolExecutor(len(sides)) as pool:
-        return list(pool.map(_work, (home for home, _ in sides), cards))
+def _rounds(host: Host, rounds: int) -> list[list[float]]:
+    """For each round, the processor seconds of a worker with no plugin, with an empty one and with Upheld."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="upheld-bench-")))
+        providers = [stack.enter_context(Provider()) for _ in range(3)]
+        homes = [BenchHome(folder / str(n), providers[n], size, host) for n, size in enumerate((0, 0, 1))]
+        _enable_empty_plugin(homes[1].home.root)
+        pool = stack.enter_context(ThreadPoolExecutor(len(homes)))
+        times = []
+        for _ in range(1 + rounds):
+            cards = list(map(_new_card, homes, providers))
+            times.append(list(pool.map(_work, homes, cards)))
+        return times[1:]  # The first start writes bytecode and caches.
+
+
+def _enable_empty_plugin(root: Path) -> None:
+    """Newer hosts read every bundled plugin's manifest twice more as soon as any plugin is enabled."""
+    folder = root / "plugins" / "empty"
+    folder.mkdir(parents=True)
+    (folder / "plugin.yaml").write_text("name: empty\n")
+    (folder / "__init__.py").write_text("def register(ctx):\n    pass\n")
+    config = yaml.safe_load((root / "config.yaml").read_text(encoding="utf-8"))
+    config["plugins"]["enabled"] = ["empty"]
+    (root / "config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
+
+
+def _new_card(home: BenchHome, provider: Provider) -> str:
+    provider.serve(ScriptedWorker(_WORK, {}))
+    return str(json.loads(home.run(home.hermes, "kanban", "create", "Write the notes", "--json"))["id"])
 
 
 def _work(home: BenchHome, card: str) -> float:
     """A worker, started as the dispatcher starts one. Its time includes that of the commands that it runs."""
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # This thread's, which its child inherits.
     workspace = home.home.folder / "user"
     worker = subprocess.Popen(
         [home.hermes, "--cli", "--accept-hooks", "chat", "-q", f"work kanban task {card}"],
