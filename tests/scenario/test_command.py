@@ -1,6 +1,7 @@
 """What `upheld scenario` refuses before it starts Hermes."""
 
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -111,6 +112,23 @@ def test_each_host_gets_a_column_and_a_resumed_run_repeats_only_what_failed(uphe
         assert re.search(r"advisory, 1.0 +\| advisory, 2.0-fork.*\n.*\n\| a +\| 1/1 +\| 0/1 +\| 1/1", printed)
         assert "2.0 (the fork other-agent)" in printed
     assert sorted((tmp_path / "ran").read_text().split()) == ["1.0", "1.0", "2.0", "2.0"]
+
+
+def test_an_interrupted_run_leaves_the_earlier_one_and_the_users_files(upheld, tmp_path, write):
+    def run(command):
+        path = write(f"modes: [no-plugin]\nsteps: [{{name: a, run: '{command}', expect: {{exit_code: 0}}}}]")
+        return upheld(path, *hermes, "--out", "run")
+
+    def files():
+        return {path: path.read_bytes() for path in Path("run").rglob("*") if path.is_file()}
+
+    hermes, mine = host(tmp_path / "a", "1.0", "hermes-agent"), Path("run/transcripts/notes.enforce.1.json")
+    mine.parent.mkdir(parents=True)
+    mine.write_text("mine")
+    assert (run("true")[0], mine.read_text()) == (0, "mine")
+    before = files()
+    code, _, errors = run(f"kill -INT {os.getpid()}; sleep 30")
+    assert (code, files(), "The unfinished one is in runs/" in errors) == (130, before, True)
 
 
 def test_a_run_that_scores_nothing_exits_1(upheld, tmp_path, write):

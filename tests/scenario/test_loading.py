@@ -53,7 +53,6 @@ REFUSED = {
     "impossible date": (GOOD + "about: 2026-13-45\n", 6, "quote it"),
     "nul": (GOOD + 'about: "a\\0"\n', 6, "cannot be passed"),
     "control character": (GOOD + "about: \x01\n", 6, "control character"),
-    "not utf-8": (GOOD.encode() + b"about: \xff\n", 6, "not UTF-8"),
     "deep": (GOOD + "about: " + "[" * 500, 6, "nested more than"),
     "contains itself": (GOOD + "about: &x [*x]\n", 6, "expands to more"),
     "alias bomb": (BOMB, 1, "expands to more"),

@@ -8,6 +8,7 @@ from typing import TypeVar
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from ...corpus.decoding import decode
 from ...errors import InputError, describe
 
 MAX_BYTES = 256 * 1024
@@ -66,10 +67,7 @@ class Document:
             raw = file.read(MAX_BYTES + 1)
         if len(raw) > MAX_BYTES:
             raise InputError(f"larger than {MAX_BYTES // 1024} KiB", self.path, raw.count(b"\n") + 1)
-        try:
-            return raw.decode().removeprefix("\ufeff")
-        except UnicodeDecodeError as error:
-            raise InputError("not UTF-8 text", self.path, raw.count(b"\n", 0, error.start) + 1) from None
+        return decode(raw, self.path)
 
     def _limit_nesting(self, text: str) -> None:
         """Done on events, before the recursive composer can overflow the stack."""

@@ -1,5 +1,6 @@
 """Running scenarios, several attempts at once, into a run folder."""
 
+import shutil
 import signal
 import threading
 import time
@@ -7,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from pydantic import JsonValue
 
@@ -15,7 +16,8 @@ from ...console import note
 from ...errors import InputError
 from ...hermes import find_hermes
 from ...redact import Redactor
-from ...runs import CorpusDigest, Run, new_run_folder, write_run
+from ...runs import CorpusDigest, Run, new_run_folder, read_run, staged, write_run
+from ...runs.manifest import MANIFEST
 from .attempt import Attempt, Setup
 from .format import MODES, Mode, Scenario
 from .hosts import identify, scratch_folder
@@ -41,7 +43,8 @@ class _Plan(NamedTuple):
 def run_scenarios(names: Sequence[str], out: Path | None, options: Options) -> Run:
     """Run the named scenarios, or all the bundled ones.
 
-    On Ctrl-C or SIGTERM every process is ended, the run so far is written, and SystemExit is raised.
+    On Ctrl-C or SIGTERM every process is ended, the run so far is written, and SystemExit is raised. An
+    unfinished run replaces an earlier one only when it resumes that one.
     """
     scenarios = find_scenarios(names)
     if all(set(scenario.modes).isdisjoint(options.modes) for scenario in scenarios):
@@ -61,12 +64,27 @@ def run_scenarios(names: Sequence[str], out: Path | None, options: Options) -> R
         if len({setup.host.name for setup in setups}) < len(setups):
             raise InputError("two of the hosts given with --hermes have the same version")
         plans = _plan(scenarios, options, setups)
-        folder = new_run_folder(out, "scenario")
+        folder = new_run_folder(out, "scenario", records=[plan.file for plan in plans])
         settings, hosts = _settings(setups[0]), _hosts(setups)
         passed = passed_before(folder, scenarios, settings, hosts) if options.resume else set()
-        seconds = _attempt_all([plan for plan in plans if plan.file not in passed], options, folder, stop)
-        done = [plan.file for plan in plans if plan.file in passed or plan.file in seconds]
-        return _write(folder, scenarios, setups, done, seconds)
+        with staged(folder) as staging:
+            (staging / TRANSCRIPTS).mkdir()
+            for name in passed.intersection(plan.file for plan in plans):
+                shutil.copy(folder / name, staging / name)
+            seconds = _attempt_all(
+                [plan for plan in plans if plan.file not in passed], options, staging, stop
+            )
+            done = [plan.file for plan in plans if plan.file in passed or plan.file in seconds]
+            _write(staging, scenarios, setups, done, seconds)
+            if stop.is_set() and (folder / MANIFEST).exists() and not options.resume:
+                _set_aside(staging, folder)
+        return read_run(folder)
+
+
+def _set_aside(unfinished: Path, earlier: Path) -> NoReturn:
+    aside = shutil.copytree(unfinished, new_run_folder(None, "scenario"), dirs_exist_ok=True)
+    note(f"{earlier} still holds the earlier run. The unfinished one is in {aside}")
+    raise KeyboardInterrupt
 
 
 def _attempt_all(
@@ -176,9 +194,6 @@ def _write(
     seconds: dict[str, float],
 ) -> Run:
     files = [folder / name for name in sorted(done)]
-    for mode in MODES:
-        for stale in set(folder.glob(f"{TRANSCRIPTS}/*.{mode}.[0-9]*.json")).difference(files):
-            stale.unlink()  # Left by an earlier run into the same folder.
     # Read back, so that the rows come from the redacted text that `rederive` will see.
     rows = [row for path in files for row in rows_of(read_transcript(path))]
     options = setups[0].options
