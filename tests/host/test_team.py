@@ -12,6 +12,7 @@ import pytest
 
 from faults import day
 from upheld.rulings import Author, Board
+from upheld_harness.install import install_plugin
 
 QUESTION = "CSV or Parquet for the export?"
 RULE = "never run `terraform destroy`"
@@ -78,6 +79,15 @@ def test_a_plain_teach_names_who_it_misses_and_all_profiles_reaches_later_ones(h
     assert "in all profiles" in host.cli("trust-ladder", "disable", "r100001").out
     become("coder")
     assert not is_guarded(host)
+
+
+def test_a_profile_with_an_older_plugin_is_named_until_it_is_upgraded(host, become):
+    (become("coder") / "plugins/upheld/upheld/storage").mkdir(parents=True)
+    become("default")
+    assert "does not reach coder" in host.slash(f"/teach {RULE} --all-profiles")
+    assert [each["fix"] for each in notes(host, "profiles")] == ["upheld install"]
+    install_plugin(host.root)
+    assert notes(host, "profiles") == []
 
 
 def test_doctor_names_the_profiles_whose_settings_differ(host, become):

@@ -21,6 +21,11 @@ class Profile:
     def plugin_folder(self) -> Path:
         return self.home / "plugins" / PLUGIN
 
+    def has_old_plugin(self) -> bool:
+        """One that reads only version 1 of the log, and nothing that is for all boards or all profiles."""
+        storage = self.plugin_folder / "upheld" / "storage"
+        return storage.is_dir() and not (storage / "owners.py").exists()
+
     def runs_plugin(self) -> bool:
         try:
             return (self.plugin_folder / "plugin.yaml").is_file() and enables(self.config(), PLUGIN)

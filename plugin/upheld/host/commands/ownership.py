@@ -22,6 +22,11 @@ def findings(hermes: Hermes) -> list[Finding]:
     except StoreError as error:
         found.append(Finding("owners", str(error), "restore the file from a backup, or move it aside"))
     running = [profile for profile in profiles(hermes).values() if profile.runs_plugin()]
+    for profile in filter(Profile.has_old_plugin, running):
+        message = (
+            f"profile {profile.name} has an older Upheld, which misses shared and amended rulings and rules"
+        )
+        found.append(Finding("profiles", message, "upheld install"))
     return [*found, *_different_settings(hermes, running), *_different_rules(hermes, running)]
 
 

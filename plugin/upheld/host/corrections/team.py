@@ -23,8 +23,9 @@ def unreached(hermes: Hermes, added: Sequence[Added]) -> list[str]:
             f"this holds in profile {hermes.profile()}, and does not reach {', '.join(lacking)}."
             " Teach it with --all-profiles to reach every profile"
         )
-    if not own and (without := [each.name for each in others if not each.runs_plugin()]):
+    without = [each.name for each in others if not each.runs_plugin() or each.has_old_plugin()]
+    if without and not own:
         notes.append(
-            f"no rule holds in {', '.join(without)} until the plugin runs there: run `upheld install`"
+            f"it does not reach {', '.join(without)} until this plugin runs there: run `upheld install`"
         )
     return notes
