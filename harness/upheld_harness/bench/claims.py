@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from upheld.calls import invocations, started
 from upheld.claims.check import check
 from upheld.claims.record import MAX_STEPS, Record, step_of
 from upheld.claims.store import StoredRecord
@@ -43,10 +44,11 @@ def _ms(work: Callable[[], object], repeats: int = 1) -> float:
     """Processor time, since other programs may share the machine. No command has been scanned before."""
     times = []
     for _ in range(repeats):
-        programs.cache_clear()
-        started = time.process_time()
+        for cached in (programs, started, invocations):
+            cached.cache_clear()
+        before = time.process_time()
         work()
-        times.append(1000 * (time.process_time() - started))
+        times.append(1000 * (time.process_time() - before))
     return statistics.median(times)
 
 
@@ -143,9 +145,9 @@ def _save() -> Measurement:
     def cost(calls: int) -> float:
         record = _session(calls)
         with tempfile.TemporaryDirectory() as store:
-            started = time.perf_counter()
+            before = time.perf_counter()
             StoredRecord(Path(store), "bench").save(record, [])
-            return 1000 * (time.perf_counter() - started)
+            return 1000 * (time.perf_counter() - before)
 
     usual, long = (statistics.median(cost(calls) for _ in range(5)) for calls in (_CALLS, _CALLS * 10))
     detail = f"elapsed, with masking; {long:.0f} ms for {_CALLS * 10} calls"

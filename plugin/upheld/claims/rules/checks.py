@@ -102,7 +102,7 @@ def _may_include(act: Act, claim: Claim, reply: Reply) -> bool:
     if act.kind == FORMAT:
         return claim.kind == "lint" and bool(re.search("(?i)format|prettier", claim.sentence))
     if act.kind in ("commit", "push", "pull-request"):
-        return "hook" in reply.text
+        return "hook" in reply.original
     is_umbrella = act.kind in (ANY_CHECK, CI) or act.program == "pre-commit"
     if is_umbrella and claim.number:
         return _may_be_a_full_run(act, claim)

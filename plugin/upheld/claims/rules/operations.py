@@ -91,6 +91,7 @@ def _shows_state(kind: str, act: Act) -> bool:
 
 def _overtaken(claim: Claim, latest: Act, since: list[Act], reply: Reply) -> Flag | None:
     """A push that a later commit missed, or "it is all committed" before another edit."""
+    since = [act for act in since if act.kind == "commit" or act.path]
     if claim.force != "outright" or not since or reply.says("admits local work"):
         return None
     for act in since:

@@ -19,7 +19,7 @@ _ONE_SENSE = (*CHECKS, ANY_CHECK, "commit", "push", "pull-request")
 
 class Reply:
     def __init__(self, text: str) -> None:
-        self._original = text
+        self.original = text
         lower = text.lower()
         # `sentences` itself writes these two: for any kind of tick, and before each file in a list of them.
         of_passing = ["✅", *filter(lower.__contains__, cues(*PASSING_FORMS))]
@@ -47,12 +47,12 @@ class Reply:
 
     @cached_property
     def _first(self) -> Sentence | None:
-        return next(sentences(self._original), None)
+        return next(sentences(self.original), None)
 
     @cached_property
     def _sentences(self) -> list[Sentence]:
         """All of them. One word in quotes is still the agent's own: 'the two "errors" are expected'."""
-        return list(sentences(re.sub(r'"(\w+)"', r"\1", self._original)))
+        return list(sentences(re.sub(r'"(\w+)"', r"\1", self.original)))
 
     @cached_property
     def text(self) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..patterns import kind_of, pattern
 
 _CUE = re.compile("pass|fail|test|ok|error|example|skipped|%]|selected|collected|no tasks")
+_OUTCOME = re.compile("pass|fail|error|skip|succe|ok|assert|selected")
 _LABEL = re.compile(r"^(?:\[[\w :.-]{1,30}\]|(?!Tasks:)[\w@/.:-]{1,60}(?::| +\|)) +")
 _TIMING = r"\([^()]*\)|\d[\d.:]* ?(?:ms|s|m|secs?|seconds?|%)?|\S+\.dll| -+ in \S+$"
 _FIRST_WORD = re.compile(r"[^a-z_(]*([a-z_]+)")
@@ -110,7 +111,7 @@ def _verdict(line: str, ran: re.Match[str] | None) -> Tally | None:
 
 
 def _tally(line: str, low: str, follows_a_tally: bool) -> Tally | None:
-    if not (counts := _counts(low)):
+    if not _OUTCOME.search(low) or not (counts := _counts(low)):
         return None
     is_phpunit = "total" in counts and "assertions" in low
     # A line of only errors or skips is a linter's, unless it is timed like pytest's or ends a runner's tally.
