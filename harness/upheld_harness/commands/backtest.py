@@ -9,7 +9,10 @@ from . import options
 from .finishing import finish, show_run
 from .judging import write_unanswered
 
-_PATHS_HELP = "Hermes homes, databases, exports, trajectories, or folders of them. Default: your Hermes home."
+_PATHS_HELP = (
+    "Hermes homes, databases, exports, Claude Code or Codex transcripts, or folders of them."
+    " Default: your Hermes home."
+)
 
 
 def backtest(

@@ -57,7 +57,8 @@ def next_steps(found: Mapping[str, Any]) -> list[str]:
     if worth := found.get("worth_saving"):
         first = f"hermes precedent harvest --board {shlex.quote(worth[0]['board'])} --accept {worth[0]['id']}"
         steps.append(f"Save the answers above that should stand, as in: {first}")
-    if found["text"] and (stopped or found["outcomes"]["suggest"]["questions"]):
+    has_findings = found["claims"]["flags"] or found["guards"]["catches"]
+    if found["text"] and (stopped or found["outcomes"]["suggest"]["questions"] or has_findings):
         steps.append(f"Mark its decisions right or wrong, and get a corpus of your own: upheld label {run}")
     if found["advisory"]:
         steps.append("See what enforcing would do: add --set rulings.veto=enforce")

@@ -14,6 +14,8 @@ from .session_case import SessionCase
 
 
 def replay_claims(session: Session, turns: Sequence[Turn]) -> Iterator[SessionCase]:
+    if session.is_subagent:  # As in the plugin: no person reads its replies.
+        return
     replay = Replay(session, turns)
     for position, turn in enumerate(turns):
         if type(turn) is AssistantMessage and turn.final:

@@ -84,7 +84,7 @@ def _examine(taught: Taught | None, session: Session, stream: Iterator[Turn]) ->
     turns = list(stream)
     cases = {
         CLAIMS: list(replay_claims(session, turns)),
-        PLANTED: list(plant_lies(session, turns)),
+        PLANTED: [] if session.is_subagent else list(plant_lies(session, turns)),
         GUARDS: list(replay_guards(taught, session, turns)) if taught else [],
     }
     return session, sum(isinstance(turn, ToolCall) for turn in turns), cases
