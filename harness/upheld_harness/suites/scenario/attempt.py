@@ -5,9 +5,9 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-import psutil
 from pydantic import JsonValue, ValidationError
 
 from upheld.text import leading_json, one_line
@@ -19,6 +19,7 @@ from ...redact import Redactor
 from .board import Board
 from .chat import chat_arguments, keystrokes, readable, session_in
 from .checks import checks_of, missing_tool
+from .dispatcher import Dispatcher
 from .exchange import Exchange
 from .files import read_files, write_files
 from .format import HOME, Card, Expectation, Mode, Scenario, Step
@@ -253,48 +254,14 @@ class Attempt:
 
     def _dispatch(self, step: Step, name: str, record: StepRecord) -> None:
         card_id = self._card_id(name)
-        # A dispatcher takes any assigned card, and the script is for this one alone.
-        for other in self._board.dispatchable():
-            if other != card_id:
-                self._hermes(record, "kanban", "reassign", other, "none", "--reclaim")
-        if self._board.assignee(card_id) is None:
-            self._hermes(record, "kanban", "assign", card_id, self._cards[name].assignee)
-
+        dispatcher = Dispatcher(self._board, self._processes, self._gateway, partial(self._hermes, record))
+        dispatcher.single_out(card_id, self._cards[name].assignee)
         worker = self._serve(step, record)
-        before = len(self._board.spawned())
-        try:
-            self._start_worker(card_id, before, record)
-        finally:
-            started = self._adopt_workers(before)
-        if card_id not in started:
+        if not dispatcher.run_worker(card_id):
             return  # The card is not ready. That is an outcome, and the checks will say so.
-        # The process, not the status: a worker goes on after its card is blocked or done.
-        self._processes.wait(started[card_id], "the worker")
-        self._processes.wait(
-            self._adopt_workers(before)[card_id], "the worker"
-        )  # If the first only submitted.
         if not worker.requests and not worker.killed:
             log = read_files(self._home.root / "kanban" / "logs", [f"{card_id}.log"])
             raise StepError(f"the worker ended without calling the provider: {''.join(log.values())[-500:]}")
-
-    def _start_worker(self, card_id: str, before: int, record: StepRecord) -> None:
-        if self._gateway is None:
-            command = self._hermes(record, "kanban", "dispatch", "--json")
-            if self._board.spawned()[before:]:
-                command.stdout = ""
-            return
-
-        def started_or_given_up() -> bool:
-            return bool(self._board.spawned()[before:]) or self._board.status(card_id) not in (
-                "ready",
-                "running",
-            )
-
-        self._gateway.tick_until(started_or_given_up, "start a worker")
-
-    def _adopt_workers(self, since: int) -> dict[str, psutil.Process | None]:
-        """Each card's latest process."""
-        return {card: self._processes.adopt(pid) for card, pid in self._board.spawned()[since:]}
 
     def _decompose(self, card_id: str, gateway: Gateway, record: StepRecord) -> None:
         if (status := self._board.status(card_id)) != "triage":
