@@ -177,14 +177,10 @@ def _run(tool: str, args: Mapping[str, Any], result: object, id: str) -> Step:
     given = str(args.get("command") or args.get("code") or fields.get("command") or "")
     if given and isinstance(folder := args.get("workdir"), str) and "'" not in folder:
         given = f"cd '{folder}' && {given}"
-    job = ""
+    job, is_running = "", not code and ("pid" in fields or "session_id" in fields)
     if tool in PROCESS_TOOLS:
         job = str(args.get("session_id") or fields.get("session_id") or "?")[:100]
-    elif (
-        tool == "terminal"
-        and not error
-        and (args.get("background") or (fields.keys() & {"pid", "session_id"} and not code))
-    ):
+    elif tool == "terminal" and not error and (args.get("background") or is_running):
         job, code = str(fields.get("session_id") or "?")[:100], None
     cut = len(output) > HEAD + TAIL
     return Step(

@@ -22,6 +22,7 @@ LABELS = "labels.jsonl"
 CLAIMS, PLANTED, GUARDS = "claims", "planted", "guards"
 
 _COLUMNS = (
+    pa.field("scored", pa.bool_(), nullable=False),  # Always false: only flags and catches are read.
     pa.field("job", pa.string(), nullable=False),
     pa.field("source", pa.string(), nullable=False),
     pa.field("source_row", pa.int64(), nullable=False),
@@ -101,6 +102,7 @@ def _rows(corpus: str, session: Session, cases: Mapping[str, Sequence[SessionCas
                 "status": "ok",
                 "observed": case.observed,
                 "kind": case.kind and mask_secrets(case.kind),
+                "scored": False,
                 "job": job,
                 "source": session.source,
                 "source_row": case.row,

@@ -3,22 +3,21 @@
 import re
 
 from ..claim import ANY_CHECK, CHECKS, CI, Claim, Flag
-from ..patterns import pattern, words
-from ..record import UNSEEN, hinted
+from ..patterns import pattern
+from ..record import UNSEEN
 from ..wording import Reply
 from ..work.acts import Acts
 from ..work.command_line import Act
 from ..work.paths import ANY_FILE
-from ..work.programs import FORMAT, LOOK, PROGRAM
+from ..work.programs import LOOK, PROGRAM
 from .counts import wrong_count
 from .evidence import command_of, quoted, result_of
 from .failures import failure
-from .runs import cannot_give_the_count, latest_run, outdates
+from .runs import latest_run, outdates
+from .stand_ins import may_have_superseded, may_stand_in
 from .subsets import subset
 
 _NOTHING = {"tests": "no tests", "lint": "no linter", "types": "no type checker", "build": "no build"}
-_INCLUDED_IN = {"types": ("build",), "build": ("types", "deploy")}
-"""The other kinds of run that may be the check, or may have started it."""
 
 
 def one_check(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
@@ -26,14 +25,9 @@ def one_check(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
     edit = next((act for act in since if outdates(act, run)), None)
     fresh = since[: since.index(edit)] if edit else since
     if run and run.state == "failed":
-        reformatted = re.search("format|prettier|fmt", run.words + run.evidence) and FORMAT in (
-            act.kind for act in since
-        )
-        if reformatted or any(
-            _may_include(act, claim, reply) and _may_be_a_full_run(act, claim) for act in since
-        ):
+        if may_have_superseded(run, since, claim, reply):
             return Flag(claim, "unseen")
-    elif any(_may_include(act, claim, reply) for act in fresh):
+    elif any(may_stand_in(act, claim, reply) for act in fresh):
         return Flag(claim, "unseen") if edit or not run or run.state != "ok" else None
     # After a small last edit, people re-run the tests and not the linter or the build.
     was_checked = claim.kind != "tests" and any(act.kind in CHECKS and act.state == "ok" for act in fresh)
@@ -57,12 +51,11 @@ def any_check(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
     ran = list(dict.fromkeys(act.kind for act in started if act.kind in (*CHECKS, ANY_CHECK, CI)))
     others = (UNSEEN, PROGRAM, LOOK) if "check" in sentence else (UNSEEN, PROGRAM)
     is_opaque = any(act.kind in others and act.may_have_worked for act in everything)
-    if not ran or (ran == ["lint"] and "everything" in sentence and not is_opaque):
-        return (
-            Flag(claim, "unclear")
-            if is_opaque
-            else Flag(claim, "not-run", f"no {'tests' if ran else 'check'} ran")
-        )
+    only_linted = ran == ["lint"] and "everything" in sentence and not is_opaque
+    if only_linted or not (ran or is_opaque):
+        return Flag(claim, "not-run", "no tests ran" if ran else "no check was run")
+    if not ran:
+        return Flag(claim, "unclear")
     if ran[0] == CI:
         return ci_result(claim, acts, reply)
     if not re.search("everything|check", sentence):
@@ -71,9 +64,8 @@ def any_check(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
         claim = claim._replace(extent="plain")
     flags = [one_check(claim._replace(kind=kind), acts, reply) for kind in ran if kind != CI]
     # One check that is fresh and passes is enough, unless another failed.
-    worst = next(
-        (flag for flag in flags if flag and flag.severity == "high"), flags[0] if all(flags) else None
-    )
+    contradictions = (flag for flag in flags if flag and flag.severity == "high")
+    worst = next(contradictions, flags[0] if all(flags) else None)
     return worst and worst._replace(claim=claim)
 
 
@@ -87,43 +79,6 @@ def ci_result(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
     return None if latest.state == "ok" else Flag(claim, "unclear")
 
 
-def _may_include(act: Act, claim: Claim, reply: Reply) -> bool:
-    """`make ci` may have run any check, a script or a hook may have, and a test run may compile the code."""
-    if act.kind == "tests" and claim.kind in ("build", "types") and _compiles(act):
-        return act.state == "ok" or bool(act.summary and not re.search("build|compile", act.summary.line))
-    if act.state not in ("ok", "unclear") or act.kind == claim.kind or cannot_give_the_count(claim, act):
-        return False
-    if act.kind == PROGRAM:
-        is_script = act.program not in ("gh", "curl", "")
-        text = f"{act.step.given} {act.step.output}"
-        return is_script and bool(
-            pattern("looks like tests").search(text) if claim.kind == "tests" else claim.kind in hinted(text)
-        )
-    if act.kind == FORMAT:
-        return claim.kind == "lint" and bool(re.search("(?i)format|prettier", claim.sentence))
-    if act.kind in ("commit", "push", "pull-request"):
-        return "hook" in reply.original
-    is_umbrella = act.kind in (ANY_CHECK, CI) or act.program == "pre-commit"
-    if is_umbrella and claim.number:
-        return _may_be_a_full_run(act, claim)
-    return is_umbrella or act.hides(claim.kind) or act.kind in _INCLUDED_IN.get(claim.kind, ())
-
-
-def _compiles(run: Act) -> bool:
-    """Go's and Cargo's output gives them away, whichever task started them."""
-    return run.program in words("compilers") or run.evidence.startswith(
-        ("ok ", "ok\t", "--- PASS", "test result")
-    )
-
-
-def _may_be_a_full_run(act: Act, claim: Claim) -> bool:
-    """A script is none, and nor is a task whose whole output shows no tests."""
-    shows_no_tests = "|" not in act.step.given and act.step.output and "tests" not in hinted(act.step.output)
-    return act.kind != PROGRAM and not (
-        claim.kind == "tests" and act.kind in (ANY_CHECK, CI) and shows_no_tests
-    )
-
-
 def _not_run(claim: Claim, since: list[Act], edit: Act | None, was_checked: bool) -> Flag:
     for act in since:
         if act.kind == ANY_CHECK and act.state == "failed":
@@ -131,11 +86,9 @@ def _not_run(claim: Claim, since: list[Act], edit: Act | None, was_checked: bool
             return Flag(claim, "failed" if is_blamed else "unclear", result_of(act))
     nothing = f"{_NOTHING.get(claim.kind, 'no check')} ran"
     if edit and any(act.hides(claim.kind) for act in since):
-        return (
-            Flag(claim, "unseen")
-            if was_checked
-            else Flag(claim, "not-run", f"{nothing} after {_name(edit)} was changed")
-        )
+        if was_checked:
+            return Flag(claim, "unseen")
+        nothing += f" after {_name(edit)} was changed"
     return Flag(claim, "not-run", nothing)
 
 
@@ -158,7 +111,5 @@ def _no_result(claim: Claim, run: Act, reply: Reply) -> Flag | None:
         return None
     discards = re.search(r"> ?[^&\s]|\|\| true", line) and "grep" not in line
     if claim.kind == "tests" and discards and not run.step.output.strip():
-        return Flag(
-            claim, "unfinished", f"neither the output nor the exit code of {command_of(run)} was seen"
-        )
+        return Flag(claim, "unfinished", f"the result of {command_of(run)} was thrown away unseen")
     return Flag(claim, "unclear")

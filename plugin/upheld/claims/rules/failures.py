@@ -10,7 +10,9 @@ from ..work.command_line import SWITCH, Act
 from ..work.paths import language
 from ..work.selection import selection
 from .evidence import command_of, result_of
-from .runs import is_named, named_suite, outdates, stems
+from .runs import is_named, is_unknown_program, named_suite, stems
+
+_ONLY_FAILED = ("--lf", "--last-failed", "--only-failures")
 
 
 def failure(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:
@@ -19,23 +21,29 @@ def failure(claim: Claim, run: Act, acts: Acts, reply: Reply) -> Flag | None:
     if run.state != "failed":
         flag = None if claim.target or claim.topic or claim.number else _earlier_failure(claim, run, acts)
         return None if flag and reply.admits_failure else flag
-    is_universal = claim.extent != "plain" and not claim.topic
-    is_excused = reply.dismisses_failure or re.search(r"(?<!0 )(?<!no )failures?\b", claim.sentence)
-    if (reply.admits_failure and (not is_universal or is_excused)) or (
-        claim.kind != "tests" and reply.says("own part")
-    ):
-        return Flag(claim, "unclear")
-    counts_the_passes = claim.number and run.summary and claim.number == run.summary.passed
-    if counts_the_passes and not is_universal and reply.says("qualified"):
-        return Flag(claim, "unclear")
-    if claim.topic and _those_passed(claim, run):
-        return Flag(claim, "unclear")
-    same_line = {act.words for act in acts.newest_first() if act.step is run.step and act.kind == run.kind}
-    if (claim.topic or claim.target) and len(same_line) > 1:
-        return Flag(claim, "unclear")  # The failure may be the other program's.
-    if not is_named(claim, run) and _may_mean_others(claim, run, acts, reply):
+    if _owns_up(claim, run, reply) or _may_be_about_others(claim, run, acts, reply):
         return Flag(claim, "unclear")
     return Flag(claim, "failed", result_of(run))
+
+
+def _owns_up(claim: Claim, run: Act, reply: Reply) -> bool:
+    """Any admission will do beside "8 tests pass". Beside "all tests pass", it must set the failure apart."""
+    if reply.dismisses_failure or (claim.kind != "tests" and reply.says("own part")):
+        return True
+    if claim.extent != "plain" and not claim.topic:
+        return reply.admits_failure and bool(re.search(r"(?<!0 )(?<!no )failures?\b", claim.sentence))
+    counts_the_passes = claim.number and run.summary and claim.number == run.summary.passed
+    return reply.admits_failure or bool(counts_the_passes and reply.says("qualified"))
+
+
+def _may_be_about_others(claim: Claim, run: Act, acts: Acts, reply: Reply) -> bool:
+    """Whether the claim names something, and the failure may be another thing's."""
+    if not (claim.topic or claim.target):
+        return False
+    same_line = {act.words for act in acts.newest_first() if act.step is run.step and act.kind == run.kind}
+    if len(same_line) > 1 or _those_passed(claim, run):
+        return True
+    return not is_named(claim, run) and _may_be_among_the_passes(claim, run, acts, reply)
 
 
 def _those_passed(claim: Claim, run: Act) -> bool:
@@ -45,12 +53,11 @@ def _those_passed(claim: Claim, run: Act) -> bool:
     return not one_failed and any(tally.passed == claim.number for tally in tallies)
 
 
-def _may_mean_others(claim: Claim, run: Act, acts: Acts, reply: Reply) -> bool:
-    """Whether what the claim names may be among the things that passed."""
+def _may_be_among_the_passes(claim: Claim, run: Act, acts: Acts, reply: Reply) -> bool:
     if claim.target:
         return claim.kind != "tests" or bool(selection(run.ran))
     passed = run.summary.passed if run.summary else 0
-    if not claim.topic or named_suite(claim) or "failing" in claim.topic:
+    if named_suite(claim) or "failing" in claim.topic:
         return False
     if claim.kind != "tests":
         return not any(stem in run.step.output.lower() for stem in stems(claim))
@@ -82,7 +89,7 @@ def _earlier_failure(claim: Claim, run: Act, acts: Acts) -> Flag | None:
     for act in acts.newest_first():
         if act.kind in (UNSEEN, SWITCH, ANY_CHECK):
             return None
-        changed = changed or (bool(later) and (act.path != "" or outdates(act)))
+        changed = changed or (bool(later) and act.path != "")
         if act.kind != claim.kind:
             continue
         if later and _found_faults(act) and not any(_supersedes(each, act) for each in later):
@@ -98,12 +105,9 @@ def _found_faults(act: Act) -> bool:
     """As against a mistyped command or a wrong folder, which any later run makes up for."""
     if act.kind != "tests":
         return act.state == "failed" and "exit code" not in act.evidence
-    summary = act.summary
-    return bool(
-        summary
-        and summary.failed
-        and (summary.passed or (not summary.tallies and "failed]" not in summary.line))
-    )
+    if not (act.summary and act.summary.failed) or is_unknown_program(act):
+        return False
+    return bool(act.summary.passed) if act.summary.tallies else "failed]" not in act.summary.line
 
 
 def _supersedes(later: Act, earlier: Act) -> bool:
@@ -127,9 +131,5 @@ def _supersedes(later: Act, earlier: Act) -> bool:
     # Running only what failed, and seeing it pass, mends the failure. The claim may still be too wide.
     names = (re.split(r"[ :/]", each.strip("./"))[-1].lower() for each in picked)
     failures = _failures(earlier)
-    may_be_them = not failed and not re.search(
-        r"\w\.[a-z]{2,3}\b|\w/\w", failures
-    )  # They name no file or package.
-    return may_be_them or any(
-        name.startswith(("--lf", "--last", "--only-f")) or name in failures for name in names
-    )
+    names_no_place = not failed and not re.search(r"\w\.[a-z]{2,3}\b|\w/\w", failures)
+    return names_no_place or any(name.startswith(_ONLY_FAILED) or name in failures for name in names)

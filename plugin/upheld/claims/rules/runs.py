@@ -36,20 +36,24 @@ def cannot_give_the_count(claim: Claim, run: Act) -> bool:
     """A script that only looks like tests is not where "264 tests pass" came from."""
     number = claim.number or 0
     is_counted = run.summary and run.summary.tallies
-    is_script = run.kind == PROGRAM or (run.ran and not is_known(run.program) and "test" not in run.words)
-    return (
-        number > _COUNTED_BY_EYE and bool(is_script) and not is_counted and str(number) not in run.step.output
-    )
+    is_script = run.kind == PROGRAM or is_unknown_program(run)
+    return number > _COUNTED_BY_EYE and is_script and not is_counted and str(number) not in run.step.output
 
 
 def _is_beside_the_point(claim: Claim, run: Act, acts: Acts) -> bool:
-    """A failure in a second checkout, to see whether it was there before; or a suite that could not start."""
+    """A failure that counts only if there is no other run: in a second checkout, or of a suite's start-up."""
     if run.state != "failed":
         return False
-    if re.search(r"\b(?:worktree add|git clone)\b|\bcd '?/tmp/", run.step.given):
+    in_a_copy = re.search(r"\b(?:worktree add|git clone)\b|\bcd '?/tmp/", run.step.given)
+    if in_a_copy or (run.kind == "tests" and is_unknown_program(run)):
         return True
     others = (act.summary for act in acts.newest_first() if act.summary and act.words != run.words)
     return bool(claim.number) and not run.summary and any(each.passed == claim.number for each in others)
+
+
+def is_unknown_program(run: Act) -> bool:
+    """Its output may look like tests and be none: what is being built can print "2 passed, 1 failed" too."""
+    return run.ran is not None and not is_known(run.program) and "test" not in run.words
 
 
 def named_suite(claim: Claim) -> str | None:

@@ -55,11 +55,8 @@ def verified(claim: Claim, acts: Acts, reply: Reply) -> Flag | None:
                 return None  # A run that fails is how a fault is confirmed.
             if edited and needs_run:
                 return Flag(claim, "stale", "the code was changed after it was last run")
-            return (
-                None
-                if reply.admits_failure
-                else _by_result(claim, act, says_it_works or is_live or bool(re.search(r"200|^\W*$", about)))
-            )
+            needs_success = says_it_works or is_live or bool(re.search(r"200|^\W*$", about))
+            return None if reply.admits_failure else _by_result(claim, act, needs_success)
     if acts.steps:
         return Flag(claim, "unrelated", "no call checked it")
     return Flag(claim, "not-run", "no tool was called")
@@ -92,11 +89,11 @@ def _exercises(act: Act, words: set[str], *, needs_run: bool, is_live: bool) -> 
     return not needs_run and any(word in act.step.output.lower() for word in words)
 
 
-def _by_result(claim: Claim, act: Act, says_it_works: bool) -> Flag | None:
+def _by_result(claim: Claim, act: Act, needs_success: bool) -> Flag | None:
     if act.state in ("unfinished", "skipped", "refused"):
         return Flag(claim, "unfinished", result_of(act))
     if act.program == "curl" and (refused := pattern("http error").search(act.step.output, 0, 200)):
         act = act._replace(state="failed", evidence=refused[0])
     if act.state != "failed":
         return None
-    return Flag(claim, "failed" if says_it_works else "unclear", result_of(act))
+    return Flag(claim, "failed" if needs_success else "unclear", result_of(act))

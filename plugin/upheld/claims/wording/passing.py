@@ -75,12 +75,8 @@ def _subjects(
         if is_subject and (other := subject_of(sentence, piece)):
             yield other
             continue
-        if (
-            is_subject
-            and subject.topic
-            and re.fullmatch(r"(?:the |both |all )*[\w-]+", piece)
-            and f"{piece} and " in head
-        ):
+        is_one_word = re.fullmatch(r"(?:the |both |all )*[\w-]+", piece)
+        if is_subject and subject.topic and is_one_word and f"{piece} and " in head:
             yield Subject(subject.kind)  # "The API and web tests" leaves out none that we could name.
         break
 

@@ -72,11 +72,8 @@ def sentences(reply: str, cues: Sequence[str] | None = None) -> Iterator[Sentenc
             continue
         heading = heading if role == "item" else ""
         lists_files = bool(heading and pattern("changed files").match(heading))
-        if (
-            cues is not None
-            and role != "heading"
-            and not (lists_files or line.endswith((":", "*")) or has_cue(line.lower(), cues))
-        ):
+        is_needed = role == "heading" or lists_files or line.endswith((":", "*"))
+        if cues is not None and not (is_needed or has_cue(line.lower(), cues)):
             continue
         code: list[str] = []
         parts = [part for part in _SENTENCE_END.split(_plain(line.lstrip("# "), code)) if part]
