@@ -6,6 +6,7 @@ from pathlib import Path
 from .bundled import bundled
 from .corpus import read_corpora
 from .output import Block, Table, markdown
+from .output.parts import Cell
 from .runs import Run, new_run_folder
 from .scoring import Rate, rates
 from .suites import entry_of, labelled
@@ -46,7 +47,7 @@ def digest(runs: Mapping[str, Run]) -> str:
 def _blocks(runs: Mapping[str, Run]) -> Iterator[Block]:
     yield f"The veto without a model, on held-out questions shaped like real blocks ({_REAL_SHAPED}):"
     systems = {"offline": "Upheld", "baseline": "Word matcher"}
-    lines = [
+    lines: list[list[Cell]] = [
         [label, *_rates(runs["match"], _REAL_SHAPED, name, *_VETO_MEASURES)]
         for name, label in systems.items()
     ]

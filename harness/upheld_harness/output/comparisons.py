@@ -57,9 +57,10 @@ def ranking_blocks(ranking: Ranking) -> list[Block]:
         ]
         for system, own in ranking.rates.items()
     ]
+    pairs = f"{len(ranking.pairs)} pairs" if len(ranking.pairs) > 1 else "one pair"
     headers = ["", "System", *(ranking.rubric.titles[name] for name in shown), "Right more often than"]
     return [
         Table(headers, lines),
         f"On the {ranking.cases:,} cases that every system has. The last column is by McNemar's exact test at"
-        f" {SIGNIFICANCE:.0%}, with Holm's correction for {len(ranking.pairs)} pairs.",
+        f" {SIGNIFICANCE:.0%}, with Holm's correction for {pairs}.",
     ]

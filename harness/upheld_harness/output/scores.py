@@ -90,7 +90,7 @@ def remarks(run: Run, marks: pd.DataFrame) -> Iterator[str]:
 
 
 def has_kinds(run: Run) -> bool:
-    return bool(run.select("kind")["kind"].notna().any())
+    return bool(run.select()["kind"].count())
 
 
 def summary_blocks(run: Run, rubric: Rubric, by: str | None) -> Iterator[Block]:

@@ -6,6 +6,7 @@ import json
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel, JsonValue, ValidationError
@@ -105,7 +106,9 @@ def file_digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
+@cache
 def plugin_digest() -> str:
+    """Taken once, as the plugin is imported once."""
     package = Path(upheld.__file__).parent
     sources = (path for path in package.rglob("*") if path.suffix in {".py", ".txt", ".json"})
     return rows_digest({path.relative_to(package).as_posix(): file_digest(path)} for path in sources)

@@ -70,7 +70,7 @@ class Run:
             cause = f"lacks {missing[0]!r}, which every {self.manifest.suite} run has"
             raise InputError(cause, self.folder)
         more = [name for name in dict.fromkeys(names) if name not in self._core]
-        return self._core.join(self._frame(more)) if more else self._core.copy()
+        return self._core.join(self._frame(more)) if more else self._core.copy(deep=False)
 
     def batches(self) -> Iterator[list[Row]]:
         """`rows`, some thousands at a time."""

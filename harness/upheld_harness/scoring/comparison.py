@@ -166,7 +166,7 @@ def _on_shared_cases(sides: Sequence[Side]) -> list[Side]:
     for side in sides[1:]:
         shared = shared[shared.isin(side.marks.index)]
     if shared.empty:
-        raise InputError(f"{' and '.join(side.name for side in sides)} share no labelled case")
+        raise InputError("the runs share no labelled case with the same id and label")
     return [Side(side.name, side.marks.reindex(shared)) for side in sides]
 
 

@@ -94,7 +94,7 @@ def _holds(lists: pd.Series, ids: pd.Series) -> "pd.Series[bool]":
     is_same = pc.equal(pc.list_flatten(items), pa.array(ids.fillna(""), pa.string()).take(rows))
     found = np.zeros(len(lists), dtype=bool)
     found[rows.filter(is_same).to_numpy()] = True
-    return pd.Series(found, lists.index)
+    return pd.Series(found, lists.index).astype(bool)
 
 
 def score(rows: Iterable[Row]) -> Scores:

@@ -3,6 +3,13 @@
 `run_backtest` replays the sources that `history.find_sources` found and writes a run. `summary` and
 `summary_json` report on one. Each name is loaded when it is first used: the processes that read sessions
 import this package too, and need none of pandas.
+
+request, run           from arguments to a run
+installed, scope       what a home really runs, and which sessions and rules are replayed
+boards, questions      a board's blocks; `session_blocks` finds those that only sessions hold
+replay, book, systems  each block's decision, the rulings that it met, and who decides
+sessions               guards and claims
+rows, findings         the run's rows, and what they amount to; `report`, `page` and `advice` show that
 """
 
 from importlib import import_module

@@ -9,8 +9,9 @@ from upheld.kanban import Blocked, Card, DatabaseError, History, read_history
 
 from ...history import Damage, Source
 from ...history.state import unreadable
-from .installed import Installed, seconds
+from .installed import Installed
 from .questions import BoardHistory, Circumstances, board_history
+from .times import seconds
 
 
 def read_board(source: Source, installed: Installed, on_damage: Callable[[Damage], None]) -> BoardHistory:

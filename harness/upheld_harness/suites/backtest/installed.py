@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +24,7 @@ from upheld.storage import ChainState, StoreError
 
 from ...errors import InputError
 from ...history import Damage
+from .times import seconds
 
 _REPLAYED = {
     "rulings": ("enabled", "veto", "scope", "judge_seconds"),
@@ -203,10 +203,6 @@ def check_overrides(overrides: Mapping[str, str]) -> None:
             settings_of(job).declared()[name].read(value)
         except ValueError as allowed:
             raise InputError(f"{key} must be {allowed}") from None
-
-
-def seconds(timestamp: str) -> float:
-    return datetime.fromisoformat(timestamp).timestamp()
 
 
 def _changes(stored: Rulings, profile: str | None) -> Iterator[Change]:

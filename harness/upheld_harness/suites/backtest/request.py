@@ -18,8 +18,8 @@ from .guards import read_rules
 from .installed import Installed, check_overrides
 from .run import Options, backtest_folder, run_backtest
 from .sample import sample_history
-from .scope import read_since
 from .systems import Judged, Offline, Own
+from .times import read_since
 from .trial import read_trial
 
 _Ask = Callable[[Mapping[str, Prompt]], None]

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from ..match.run import CALL_COLUMNS
 from .agreement import Agreement, compare_answers
 from .questions import BoardHistory
 from .replay import Decided, Question
+from .times import iso_time
 
 # Rows of guards and claims leave the veto's columns null.
 COLUMNS = (
@@ -167,10 +167,3 @@ def masked_ruling(ruling: Ruling) -> Ruling:
         keys=tuple(map(mask_secrets, ruling.keys)),
         also=tuple(map(mask_secrets, ruling.also)),
     )
-
-
-def iso_time(at: float | None) -> str | None:
-    try:
-        return datetime.fromtimestamp(at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if at else None
-    except (ValueError, OverflowError, OSError):
-        return None

@@ -29,11 +29,12 @@ from .guards import Taught
 from .installed import Installed, Profile
 from .questions import BoardHistory
 from .replay import Question, replay
-from .rows import COLUMNS, board_rows, iso_time, masked_ruling
+from .rows import COLUMNS, board_rows, masked_ruling
 from .scope import SessionScope
 from .session_blocks import session_boards
 from .session_rows import SessionRows
 from .systems import Judged, Offline
+from .times import iso_time
 from .trial import Trial
 
 RULINGS = "rulings.jsonl"

@@ -1,28 +1,12 @@
 """Which part of a history is replayed, and with which rules."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 
-from ...errors import InputError
 from ...history import Session, ToolCall, Turn
 from .guards import Taught
 from .installed import Profile
 from .sessions import Examined, examine
-
-_SPAN = re.compile(r"(\d{1,5})\s*([mhdw])")
-_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
-
-
-def read_since(typed: str) -> datetime:
-    """A span such as `7d`, or a date or time, which is local unless it says."""
-    try:
-        if span := _SPAN.fullmatch(typed.strip().lower()):
-            return datetime.now(UTC) - timedelta(**{_UNITS[span[2]]: int(span[1])})
-        return datetime.fromisoformat(typed.strip()).astimezone(UTC)
-    except (ValueError, OverflowError, OSError):
-        raise InputError(f"cannot read the time {typed[:60]!r}; write 7d, 12h or 2027-01-31") from None
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from upheld.masking import mask_secrets
 from upheld.text import one_line
 
 from ...runs import Row
-from .rows import iso_time
 from .sessions import Examined
+from .times import iso_time
 
 _TEXT_LIMIT = 2000
 
