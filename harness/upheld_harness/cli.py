@@ -2,6 +2,7 @@
 
 import io
 import sys
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -73,6 +74,8 @@ def new_app() -> typer.Typer:
 
 
 app = new_app()
+# Reading every command's annotations takes longer than most commands do, so a process does it once.
+_command_of = cache(typer.main.get_command)
 
 
 def main() -> None:
@@ -81,7 +84,7 @@ def main() -> None:
     ):  # An ASCII terminal should cost a character, not the results.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="upheld")
+        _command_of(app)(prog_name="upheld")
     except InputError as error:
         note(f"upheld: {error}")
         sys.exit(2)

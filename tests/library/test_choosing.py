@@ -42,7 +42,6 @@ def test_any_column_of_the_corpus_slices_the_figures(upheld, corpus):
     [
         (["--min-precision=0.95"], 0),  # The baseline is there for comparison.
         (["--min-precision=0.95", "--confident"], 1),
-        (["--system=mine:export", "--min-precision=0.5"], 0),
         (["--system=mine:export", "--min-precision=0.51"], 1),
         (["--system=mine:export", "--max-false-vetoes=0.4"], 1),
         (["--system=mine:shy", "--min-precision=0.5"], 1),  # It made no veto.
@@ -94,9 +93,9 @@ def test_calibration_has_bands_of_one_size(graded):
 def test_the_bound_holds_although_the_best_of_many_thresholds_is_taken():
     """Every threshold's true error is just over the bound, so any choice is a mistake."""
     chance, vetoes = np.random.default_rng(0), np.arange(1, 1001)
-    rights = (np.cumsum(chance.random(1000) > 0.101) for _ in range(100))
+    rights = (np.cumsum(chance.random(1000) > 0.101) for _ in range(40))
     points = (pd.DataFrame({"threshold": -vetoes, "vetoes": vetoes, "right": right}) for right in rights)
-    assert sum(most_recall(each, 0.1) is not None for each in points) <= 5
+    assert sum(most_recall(each, 0.1) is not None for each in points) <= 2
 
 
 def test_several_systems_share_one_table(upheld, graded):

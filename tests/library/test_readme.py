@@ -13,10 +13,13 @@ README = Path("README.md")
 
 
 @pytest.fixture
-def project(upheld, corpus):
+def recorded(corpus):
+    evaluate(corpus, ["baseline", "mine:export"], out="evidence/mine")
+
+
+@pytest.fixture
+def project(upheld, recorded):
     README.write_text("# Mine\n\n<!-- table: evidence/mine -->\n\nThe end.\n")
-    upheld("match", corpus, "--system=baseline", "--system=mine:export", "--out=evidence/mine")
-    assert upheld("report", "--check").code == 1
     assert upheld("report").code == 0
 
 
@@ -48,11 +51,11 @@ def test_each_kind_of_drift_fails_the_check(upheld, project, path, old, new, sai
     edit(path, old, new)
     ran = upheld("report", "--check")
     assert (ran.code, said in ran.out) == (1, True)
-    if "renamed" not in new:
+    if "nightly" in new:
         assert upheld("report", "--rerun").code == upheld("report", "--check").code == 0
 
 
-def test_edited_rows_never_reach_the_readme(upheld, project):
+def test_edited_rows_never_reach_the_readme(upheld, recorded):
     cases = pq.read_table("evidence/mine/cases.parquet")
     rows = [row | {"observed": row["expected"]} for row in cases.to_pylist()]
     pq.write_table(pa.Table.from_pylist(rows, cases.schema), "evidence/mine/cases.parquet")
@@ -60,7 +63,7 @@ def test_edited_rows_never_reach_the_readme(upheld, project):
     assert upheld("report").code == 2
 
 
-def test_a_corpus_that_is_gone_is_drift(upheld, project, corpus):
+def test_a_corpus_that_is_gone_is_drift(upheld, recorded, corpus):
     corpus.unlink()
     assert "ours.jsonl: is gone" in upheld("report", "--check").out
 
@@ -74,12 +77,16 @@ def test_a_function_given_to_evaluate_is_checked_too(upheld, corpus):
     assert upheld("report", "--check").code == 1
 
 
-def test_any_page_takes_a_marker_with_options_and_keeps_its_own_bytes(upheld, project):
+def test_any_page_takes_a_marker_with_options_and_keeps_its_own_bytes(upheld, recorded):
     page = Path("docs/README.md")
     page.parent.mkdir()
     example = b"caf\xe9\r\n```\r\n<!-- table: evidence/example -->\r\n```\r\n"
     page.write_bytes(example + b"<!-- table: evidence/mine system=mine:* by=team columns=recall -->")
-    assert upheld("report").code == upheld("report", "--check").code == 0
+    assert (upheld("report", "--check").code, upheld("report").code, upheld("report", "--check").code) == (
+        1,
+        0,
+        0,
+    )
     written = page.read_bytes()
     assert written.startswith(example)
     assert written.count(b"\n") == written.count(b"\r\n")
@@ -104,7 +111,7 @@ def test_a_users_text_stays_text(upheld, corpus):
         ("evidence/mine figure=logo.png", "would be overwritten"),
     ],
 )
-def test_a_bad_marker_is_named_and_changes_nothing(upheld, project, marker, cause):
+def test_a_bad_marker_is_named_and_changes_nothing(upheld, recorded, marker, cause):
     README.write_text(f"<!-- table: {marker} -->\n")
     Path("logo.png").write_bytes(b"mine")
     ran = upheld("report")
