@@ -134,12 +134,12 @@ def _calls(message: Message, at: float | None, tools: dict[str, str]) -> Iterato
         id = str(call.get("id") or call.get("call_id") or "")
         tools[id] = tool
         try:
-            inner = _unwrapped(tool, _decoded(function.get("arguments"), dict, "`arguments`"))
+            args = _decoded(function.get("arguments"), dict, "`arguments`")
+            inner = _unwrapped(args) if tool == "tool_call" else [(tool, args)]
             if len(inner) == 1:
                 tools[id] = inner[0][0]
-            for position, (name, args) in enumerate(
-                inner
-            ):  # Several share one result, which fits none of them.
+            # Several calls share one result, which can be given to none of them.
+            for position, (name, args) in enumerate(inner):
                 yield ToolCall(at, message.row, id if len(inner) == 1 else f"{id}.{position}", name, args)
         except ValueError as error:
             problem = str(error)
@@ -147,10 +147,8 @@ def _calls(message: Message, at: float | None, tools: dict[str, str]) -> Iterato
         raise ValueError(problem)
 
 
-def _unwrapped(tool: str, args: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+def _unwrapped(args: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
     """Hermes hides rarely used tools behind one named `tool_call`, which takes a call or a list of them."""
-    if tool != "tool_call":
-        return [(tool, args)]
     calls = args.get("calls") or args
     calls = parse_json(calls) if isinstance(calls, str) else calls
     listed = map(as_object, calls if isinstance(calls, list) else [calls])

@@ -1,5 +1,6 @@
 """Running a function over every session, in parts that are read side by side."""
 
+import gc
 import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -24,6 +25,7 @@ Examine = Callable[[Session, Iterator[Turn]], Finding | None]
 # Below this, starting the processes takes longer than the reading.
 _MIN_PARALLEL_BYTES = 32 << 20
 _MAX_JOBS = 2  # Each takes about 90 MB, and a third would take a backtest over 500.
+_RARE_COLLECTIONS = 50_000  # Reading makes many objects and few cycles.
 
 _Part = StatePart | FilePart
 
@@ -99,7 +101,7 @@ def _results(parts: Sequence[_Part], examine: Examine[Finding], jobs: int) -> It
         yield from (_read(part, examine) for part in parts)
         return
     # Spawned, since a fork would copy Arrow's threads and locks. Few parts are in flight, to bound memory.
-    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(jobs, get_context("spawn"), gc.set_threshold, (_RARE_COLLECTIONS,)) as pool:
         flying: deque[Future[_Result]] = deque()
         for part in parts:
             flying.append(pool.submit(_read, part, examine))

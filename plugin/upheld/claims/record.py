@@ -92,7 +92,8 @@ class Record:
     def add(self, step: Step) -> None:
         if step.tool == "patch" and " " in step.given:
             opposite = " ".join(reversed(step.given.split()))
-            step = step._replace(undoes=any(each.given == opposite for each in self.turns[-1]))
+            if opposite in [each.given for each in self.turns[-1]]:
+                step = step._replace(undoes=True)
         self.turns[-1].append(step)
         if sum(map(len, self.turns)) > MAX_STEPS:
             oldest = next(turn for turn in self.turns if turn and turn != [Step(UNSEEN)])

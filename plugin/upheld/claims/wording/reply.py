@@ -38,12 +38,13 @@ class Reply:
             self.claims.append(Claim("done", self._first.quoted()))
 
     def _force(self, claim: Claim, sentence: Sentence) -> Force:
-        if claim.first_person or (self._first and sentence.text.startswith(self._first.text)):
+        is_aside = sentence.in_proposal or (self._is_long and claim.kind not in _ONE_SENSE)
+        is_recap = self._is_long or (sentence.heading and not pattern("summary").search(sentence.heading))
+        if claim.first_person or not (is_aside or is_recap):
             return "outright"
-        if sentence.in_proposal or (self._is_long and claim.kind not in _ONE_SENSE):
-            return "aside"
-        is_other_list = sentence.heading and not pattern("summary").search(sentence.heading)
-        return "recap" if self._is_long or is_other_list else "outright"
+        if self._first and sentence.text.startswith(self._first.text):
+            return "outright"
+        return "aside" if is_aside else "recap"
 
     @cached_property
     def _first(self) -> Sentence | None:

@@ -71,7 +71,8 @@ class Acts:
     def _log_read(self, index: int) -> list[Act]:
         """Reading a file is no run, unless an earlier step sent a check's output there."""
         step = self.steps[index]
-        names = re.findall(_LOG_FILE, step.given[:300])
+        may_name_one = any(map(step.given.__contains__, (".log", ".txt", ".out", "/tmp/")))
+        names = re.findall(_LOG_FILE, step.given[:300]) if may_name_one else ()
         if not names or (step.tool == "terminal" and not kinds_of(step.given) <= {LOOK, CHORE}):
             return []
         text = step.output
