@@ -94,6 +94,15 @@ class Refusal(Approval):
     reason: str
 
 
+class Verdict(_Body):
+    veto: str
+
+
+class Overturn(Verdict):
+    text: str | None = None
+    follow_up: bool = False
+
+
 class Draft(_Body):
     question: str
     ruling: str
@@ -165,6 +174,28 @@ def approve_calls(call: Call, board: Name, id: Name, body: Approval) -> Response
 @router.post("/boards/{board}/cards/{id}/refuse")
 def refuse_calls(call: Call, board: Name, id: Name, body: Refusal) -> Response:
     return call(views.approvals.refuse, board, id, body.calls, body.reason)
+
+
+@router.get("/activity")
+def activity(
+    call: Call, page: Page, since: Words = "", kind: Words = "", board: Words = "", unreviewed: bool = False
+) -> Response:
+    return call(views.activity.listing, since, kind, board, unreviewed, page)
+
+
+@router.get("/summary")
+def summary(call: Call, since: Words = "") -> Response:
+    return call(views.activity.figures, since)
+
+
+@router.post("/boards/{board}/cards/{id}/confirm")
+def confirm_veto(call: Call, board: Name, id: Name, body: Verdict) -> Response:
+    return call(views.activity.confirm, board, id, body.veto)
+
+
+@router.post("/boards/{board}/cards/{id}/overturn")
+def overturn_veto(call: Call, board: Name, id: Name, body: Overturn) -> Response:
+    return call(views.activity.overturn, board, id, body.veto, body.text, body.follow_up)
 
 
 @router.get("/boards/{board}/rulings")

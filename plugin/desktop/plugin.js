@@ -297,158 +297,6 @@ ${outdated.trim()}`}`),
   );
 }
 
-// dashboard/ui/privacy.js
-var listeners = /* @__PURE__ */ new Set();
-var isPrivate;
-function subscribe(listener) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-var usePrivacy = () => React.useSyncExternalStore(subscribe, () => isPrivate ??= kit.recall("privacy"));
-function setPrivacy(value) {
-  isPrivate = value;
-  kit.remember("privacy", value);
-  listeners.forEach((listener) => listener());
-}
-var FOLDER = /(?<![\w:/.~-])(?:(?:~|\/[^\s/"'`]+)(?:\/[^\s/"'`,;)]+)+\/?|[A-Za-z]:\\[^\s"'`]+)/g;
-var anyOf = (texts) => texts.toSorted((one, other) => other.length - one.length).map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "[\\s_-]*")).join("|") || "(?!)";
-function hiding({ names, folders }) {
-  const places = new RegExp(`(?:${anyOf(folders)})[^\\s"'\`,;)]*`, "gu");
-  const named = new RegExp(`(?<!\\p{LC})(?:${anyOf(names)})(?!\\p{LC})`, "giu");
-  return (text) => printable(text.replace(places, "[folder]").replace(FOLDER, "[folder]").replace(named, initials));
-}
-function Discreet({ children }) {
-  return usePrivacy() ? h(Hiding, null, children) : children;
-}
-function Hiding({ children }) {
-  const reading = useDiscreetReading("/names");
-  const shown = React.useMemo(() => reading.data && hiding(reading.data), [reading.data]);
-  return h(
-    Loaded,
-    { reading, what: "the names to hide" },
-    () => h(Showing.Provider, { value: shown }, children)
-  );
-}
-var useNaming = () => usePrivacy() ? initials : printable;
-function ClientBadge({ client }) {
-  const named = useNaming();
-  return client ? h(kit.Badge, { tone: "plain" }, `client ${named(client)}`) : null;
-}
-function useDiscreetReading(route, query) {
-  const reading = useReading(route, query, { poll: false });
-  return usePrivacy() && reading.error ? { ...reading, error: "leave privacy mode to see why." } : reading;
-}
-
-// dashboard/ui/prompts.js
-var withArticle = (label) => `${/^[aeiou]/i.test(label) ? "an" : "a"} ${label.toLowerCase()}`;
-var libraryPrompts = ({ client }) => [
-  {
-    name: `Add ${withArticle(client)}`,
-    text: `Use the skill upheld:onboard-client to add ${withArticle(client)} to my notebook. Here is what I know: `
-  },
-  {
-    name: `Find ${client.toLowerCase()}s in my past chats`,
-    text: `Use the skill upheld:suggest-clients to find ${client.toLowerCase()}s in my past chats that my notebook lacks. Save nothing until I choose.`
-  }
-];
-var recordPrompts = ({ id, kind }, { project }) => [
-  {
-    name: "Start a chat",
-    text: `Bind this chat to the ${kind} "${id}" with engagements_bind, and follow the skill upheld:client-work. I want to `
-  },
-  ...kind === "client" ? [
-    {
-      name: `Add ${withArticle(project)}`,
-      text: `Use the skill upheld:onboard-client to add ${withArticle(project)} for the client "${id}". Its name, purpose and folder are: `
-    }
-  ] : []
-];
-function Prompts({ prompts }) {
-  const [drafted, setDrafted] = React.useState(null);
-  const offer = async (text) => setDrafted({ text, to: await kit.draft(text) });
-  const said = {
-    composer: "Drafted in a new chat. Nothing was sent.",
-    clipboard: "Copied. Paste it into a chat, and finish it there."
-  };
-  return h(
-    Stack,
-    { style: { gap: 4 } },
-    h(
-      Row,
-      null,
-      prompts.map(
-        ({ name, text }) => h(kit.Button, { key: name, tone: "plain", onClick: () => offer(text) }, name)
-      )
-    ),
-    h(
-      Faint,
-      { role: "status" },
-      drafted && (said[drafted.to] ?? "The clipboard is closed to this page. Copy this into a chat:")
-    ),
-    drafted && !drafted.to && h(Text, { style: { userSelect: "all" } }, drafted.text)
-  );
-}
-
-// dashboard/ui/client-record.js
-var FOLDER_TONES = { found: "good", missing: "warn", reference: "plain" };
-function ClientRecord({ id, labels, choose }) {
-  const isPrivate2 = usePrivacy();
-  const named = useNaming();
-  const reading = useDiscreetReading(`/record/${encodeURIComponent(id)}`);
-  const link = (to, name) => h(kit.Button, { tone: "quiet", onClick: () => choose(to) }, name);
-  return h(
-    Loaded,
-    { reading, what: "the record" },
-    (record) => h(
-      Panel,
-      { "aria-label": "Record", style: { gap: 12 } },
-      h(
-        Row,
-        null,
-        h("strong", { style: { fontSize: "1.25em" } }, named(record.name)),
-        h(kit.Badge, { tone: record.status === "active" ? "good" : "plain" }, record.status),
-        record.client && link(record.client, `Open its ${labels.client.toLowerCase()}`)
-      ),
-      !isPrivate2 && h(Properties, { record }),
-      !isPrivate2 && h(Prompts, { prompts: recordPrompts(record, labels) }),
-      h(Folders, { locations: record.locations }),
-      record.projects.length > 0 && part(
-        `${labels.project}s`,
-        ...record.projects.map(
-          (project) => h(
-            Row,
-            null,
-            link(project.id, named(project.name)),
-            project.status !== "active" && h(Faint, null, project.status),
-            h(Stack, { style: { gap: 4 } }, h(Folders, { locations: project.locations }))
-          )
-        )
-      ),
-      ...isPrivate2 ? [h(Faint, null, "Privacy mode hides this record's text.")] : record.sections.filter(({ text }) => text).map(({ title, text }) => part(title, h(Text, null, text)))
-    )
-  );
-}
-var part = (title, ...content) => h(Stack, { style: { gap: 2 } }, title && h(Heading, null, printable(title)), ...content);
-var Properties = ({ record: { id, aliases, updated, path } }) => h(
-  Facts,
-  null,
-  h(Code, null, id),
-  aliases.length > 0 && `also called ${aliases.join(", ")}`,
-  updated && `updated ${updated}`,
-  path
-);
-function Folders({ locations }) {
-  const isPrivate2 = usePrivacy();
-  return locations.map(
-    ({ location, state }, key) => h(
-      Row,
-      { key },
-      !isPrivate2 && h(Code, null, location),
-      h(kit.Badge, { tone: FOLDER_TONES[state] }, state === "reference" ? state : `folder ${state}`)
-    )
-  );
-}
-
 // dashboard/ui/controls.js
 var box = () => ({
   boxSizing: "border-box",
@@ -610,6 +458,526 @@ function Tabs({ id, tabs, current, set }) {
   return h(Row, { role: "tablist", "aria-label": "Upheld", onKeyDown, style: { gap: 0 } }, tabs.map(tab));
 }
 
+// dashboard/ui/origin.js
+function Origin({ board, task_id, title, profile, session_id }) {
+  if (board && task_id) return h(CardLine, { board, task_id, facts: [title, `board ${board}`] });
+  if (!session_id) return profile ? h(Facts, null, `profile ${profile}`) : null;
+  const name = h(Code, null, session_id);
+  const link = {
+    target: "_blank",
+    rel: "noreferrer",
+    style: { display: "inline-flex", alignItems: "center", textDecoration: "underline" }
+  };
+  return h(
+    Facts,
+    null,
+    kit.sessionAddress ? h(
+      "a",
+      { ...link, href: kit.sessionAddress(session_id, profile) },
+      h("span", null, "Open session ", name)
+    ) : h("span", null, "session ", name),
+    profile && `profile ${profile}`
+  );
+}
+var CardLine = ({ board, task_id, facts }) => h(
+  Disclosure,
+  {
+    summary: [
+      h(Code, { key: "id" }, task_id),
+      h(Words, { key: "facts" }, ["", ...facts.filter(Boolean)].join(" · "))
+    ]
+  },
+  h(Card, { board, task_id })
+);
+var Card = ({ board, task_id }) => h(
+  Loaded,
+  { reading: useReading(onBoard(board, "cards", task_id)), what: "the card" },
+  (card) => h(
+    Quote,
+    { role: "group", "aria-label": `Card ${task_id}`, style: { gap: 8 } },
+    h(Text, { style: { fontWeight: 600 } }, card.title),
+    h(
+      Facts,
+      null,
+      card.status,
+      card.assignee && `assigned to ${card.assignee}`,
+      count(card.comment_count, "comment")
+    ),
+    card.body ? h(Text, null, card.body) : h(Faint, null, "The card has no body."),
+    card.comments.map(
+      ({ id, author, text, at }) => h(
+        Stack,
+        { key: id, style: { gap: 0 } },
+        h(Facts, null, author, at && h(Age, { at })),
+        h(Text, null, text)
+      )
+    )
+  )
+);
+
+// dashboard/ui/findings.js
+var CATCHES = {
+  block: "blocked",
+  observe: "would have blocked",
+  review: "asked about",
+  review_unattended: "refused a worker's",
+  check_failed: "failed"
+};
+var LABELS = {
+  failed: "the run failed",
+  refused: "the call was refused",
+  "wrong-count": "the count was wrong",
+  "not-run": "nothing ran",
+  unfinished: "the run had not finished",
+  "no-tests": "the run held no tests",
+  stale: "files changed after the run",
+  subset: "only a part ran",
+  unrelated: "what ran was unrelated"
+};
+var Catch = ({ action, rule, tool, evidence, at }) => h(
+  Stack,
+  { style: { gap: 2 } },
+  h(Code, null, evidence),
+  h(Facts, null, `${rule} ${CATCHES[action] ?? action} ${tool}`, at && h(Age, { at }))
+);
+var Flag = ({ claim, severity, label, surface, at }) => h(
+  Stack,
+  { style: { gap: 2 } },
+  h(
+    Row,
+    null,
+    severity === "high" ? h(Tag, { tone: "warn" }, "contradicted") : h(Tag, null, "unbacked"),
+    h(Words, null, `${claim}: ${LABELS[label] ?? label}`)
+  ),
+  h(Facts, null, `in a ${surface}`, at && h(Age, { at }))
+);
+var Catches = () => h(
+  Loaded,
+  { reading: useReading("/catches"), what: "the catches" },
+  ({ rows }) => rows.length ? rows.map(
+    (row, index) => h(
+      Quote,
+      { key: `${row.ts} ${rows.length - index}` },
+      h(Catch, { ...row, action: row.type, at: row.ts }),
+      h(Origin, row)
+    )
+  ) : h(Faint, null, "None yet. To see what a rule would catch, type /trust test in a chat.")
+);
+var Flags = () => h(
+  Loaded,
+  { reading: useReading("/flags"), what: "the claims" },
+  ({ rows, totals, mode }) => h(
+    Stack,
+    null,
+    h(
+      Facts,
+      null,
+      `${number(totals.high)} contradicted`,
+      `${number(totals.medium)} unbacked`,
+      `mode: ${mode}`
+    ),
+    rows.map(
+      (row, index) => h(
+        Quote,
+        { key: `${row.at} ${rows.length - index}` },
+        h(Flag, { ...row, claim: row.kind }),
+        h(Origin, row)
+      )
+    ),
+    h(
+      Faint,
+      null,
+      rows.length ? "Across all profiles. The log keeps no text: the session or the card has the claim itself." : "Nothing to do. A claim that the agent's own tool calls do not back will appear here."
+    )
+  )
+);
+
+// dashboard/ui/kept.js
+var values = /* @__PURE__ */ new Map();
+var listeners = /* @__PURE__ */ new Set();
+function subscribe(listener) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+function useKept(name, initial) {
+  const key = `${name} ${useSession().profile ?? ""}`;
+  function read() {
+    if (!values.has(key)) values.set(key, kit.stash?.get(key) ?? initial);
+    return values.get(key);
+  }
+  function set(next) {
+    values.set(key, typeof next === "function" ? next(read()) : next);
+    kit.stash?.set(key, values.get(key));
+    listeners.forEach((listener) => listener());
+  }
+  return [React.useSyncExternalStore(subscribe, read), set];
+}
+
+// dashboard/ui/summary.js
+var percent = (share) => `${Math.round(share * 100)}%`;
+var some = (value, words) => value > 0 && `${number(value)} ${words}`;
+var Figure = ({ name, value, children }) => h(
+  Stack,
+  { role: "group", "aria-label": name, style: { gap: 0, flex: "1 1 130px" } },
+  h(Faint, null, name),
+  h("strong", { style: { fontSize: "1.5em" } }, value),
+  h(Facts, null, children)
+);
+var Precision = ({ name, of: { rate, low, high, confirmed, reviewed, unreviewed } }) => h(
+  Figure,
+  { name, value: reviewed ? percent(rate) : "–" },
+  reviewed ? `${number(confirmed)} of ${number(reviewed)} right` : "none reviewed",
+  reviewed > 0 && `95% interval ${percent(low)} to ${percent(high)}`,
+  some(unreviewed, "unreviewed")
+);
+var Summary = ({ since }) => h(
+  Loaded,
+  { reading: useReading("/summary", { since }), what: "the summary" },
+  ({ precision, advisory_precision, rulings, corrections, claims, clients }) => h(
+    Panel,
+    { role: "region", "aria-label": "Summary", style: { flexFlow: "row wrap", gap: "12px 20px" } },
+    h(Precision, { name: "Veto precision", of: precision }),
+    rulings.advisory > 0 && h(Precision, { name: "Advisory precision", of: advisory_precision }),
+    h(
+      Figure,
+      { name: "Vetoes", value: number(rulings.vetoes) },
+      some(rulings.sent_back, "sent back"),
+      some(rulings.advisory, "would-be"),
+      rulings.judge_failures > 0 && `the judge failed ${count(rulings.judge_failures, "time")}`
+    ),
+    h(
+      Figure,
+      { name: "Calls blocked", value: number(corrections.blocked) },
+      some(corrections.held, "held for approval"),
+      some(corrections.observed, "only observed"),
+      corrections.failed_checks > 0 && count(corrections.failed_checks, "failed check")
+    ),
+    h(
+      Figure,
+      { name: "Claims contradicted", value: number(claims.contradicted) },
+      some(claims.unbacked, "unbacked")
+    ),
+    clients.clients > 0 && h(
+      Figure,
+      { name: "Clients", value: number(clients.clients) },
+      clients.changed > 0 && `${count(clients.changed, "record")} changed`
+    )
+  )
+);
+
+// dashboard/ui/veto.js
+var KINDS = { veto: "veto", sent_back: "sent back", advisory: "would-be veto" };
+var VERDICTS = { confirmed: "good", overturned: "warn" };
+function decidedBy({ stage, judge_failure }) {
+  if (stage === "judge") return "decided by the judge";
+  return `decided by its words${judge_failure ? `, since the judge failed (${judge_failure})` : ""}`;
+}
+var verdictRoute = (row, verdict) => onBoard(row.board, "cards", row.task_id, verdict);
+function Veto({ row }) {
+  const sender = useSender();
+  const form = useOpenForm();
+  const { board, task_id, verdict } = row;
+  const button = (name, tone, onClick) => h(kit.Button, { tone, disabled: sender.busy, onClick }, name);
+  const give = (route, more) => sender.change(verdictRoute(row, route), { veto: row.id, ...more });
+  const side = (title, ...parts) => h(Column, { style: { gap: 2 } }, h(Heading, null, title), ...parts);
+  return h(
+    Panel,
+    { "aria-label": `${KINDS[row.kind]} on ${task_id}`, style: { gap: 6 } },
+    h(
+      Row,
+      null,
+      h(Tag, null, KINDS[row.kind]),
+      verdict && h(Tag, { tone: VERDICTS[verdict] }, verdict),
+      h(Facts, null, h(Age, { at: row.at }), `board ${board}`, decidedBy(row))
+    ),
+    h(
+      Columns,
+      { style: { rowGap: 8 } },
+      side("The worker asked", h(Text, null, row.question)),
+      side(
+        `Ruling ${row.ruling_id}`,
+        h(FaintText, null, row.ruling_question),
+        h(Text, { style: { fontWeight: 600 } }, row.ruling)
+      )
+    ),
+    h(FaintText, null, row.then_line),
+    row.answer && h(Text, null, `Your answer: ${row.answer}`),
+    h(CardLine, { board, task_id, facts: [row.title, row.status] }),
+    row.follow_up && h(CardLine, { board, task_id: row.follow_up, facts: ["the follow-up card"] }),
+    h(
+      Row,
+      null,
+      verdict !== "confirmed" && button(verdict ? "Confirm after all" : "Confirm", verdict ? "quiet" : "plain", () => give("confirm")),
+      button(
+        verdict === "overturned" ? "Send an answer" : "Overturn",
+        verdict ? "quiet" : "plain",
+        form.open("overturn")
+      ),
+      verdict === "overturned" && row.offers_follow_up && button("Create a follow-up card", "plain", () => give("overturn", { follow_up: true }))
+    ),
+    h(Problem, null, sender.error),
+    form.name && h(Below, null, h(OverturnForm, { row, close: form.close }))
+  );
+}
+function OverturnForm({ row, close }) {
+  const sender = useSender();
+  const [text, setText] = useKept(`overturn ${row.board} ${row.id}`, "");
+  const [followUp, setFollowUp] = React.useState(false);
+  async function confirm() {
+    const body = { veto: row.id, text: text.trim() || null, follow_up: followUp };
+    if (!await sender.change(verdictRoute(row, "overturn"), body)) return;
+    setText("");
+    close();
+  }
+  return h(
+    Confirmation,
+    {
+      question: `Overturn ${row.ruling_id} on ${row.task_id}?`,
+      action: `Overturn ${row.ruling_id}`,
+      sender,
+      confirm,
+      cancel: close
+    },
+    h(
+      Faint,
+      null,
+      `${row.ruling_id} will never stop this wording again. Your answer goes to this card alone, and is not saved as a ruling.`
+    ),
+    h(Field, {
+      label: "The right answer, if you have it",
+      rows: 2,
+      autoFocus: true,
+      value: text,
+      set: setText
+    }),
+    row.offers_follow_up && h(Tick, {
+      label: "The card has finished: create a linked follow-up card to put it right",
+      value: followUp,
+      set: setFollowUp
+    })
+  );
+}
+
+// dashboard/ui/activity.js
+var PERIODS = [
+  ["24h", "Last 24 hours"],
+  ["7d", "Last 7 days"],
+  ["30d", "Last 30 days"],
+  ["", "All time"]
+];
+var KINDS2 = [
+  ["", "Everything"],
+  ["veto", "Vetoes"],
+  ["sent_back", "Sent back"],
+  ["advisory", "Would-be vetoes"],
+  ["catch", "Guard catches"],
+  ["claim", "Flagged claims"]
+];
+var UNFILTERED = { since: "", kind: "", board: "", unreviewed: false };
+function Activity({ status }) {
+  const [kept, setFilter] = useKept("activity", UNFILTERED);
+  const boards = status.data?.boards ?? [];
+  const filter = { ...kept, board: boards.includes(kept.board) ? kept.board : "" };
+  const [offset, setOffset] = useOffset(JSON.stringify(filter));
+  const field = (name) => ({ value: filter[name], set: (value) => setFilter({ ...filter, [name]: value }) });
+  const boardOptions = [["", "Every board"], ...boards.map((name) => [name, `Board: ${name}`])];
+  return h(
+    Stack,
+    null,
+    h(Summary, { since: filter.since }),
+    h(
+      Row,
+      null,
+      h(Choice, { label: "Period", options: PERIODS, ...field("since") }),
+      h(Choice, { label: "Kind", options: KINDS2, ...field("kind") }),
+      boards.length > 1 && h(Choice, { label: "Board", options: boardOptions, ...field("board") }),
+      h(Tick, { label: "Only unreviewed vetoes", ...field("unreviewed") })
+    ),
+    h(
+      Loaded,
+      { reading: useReading("/activity", { ...filter, offset }), what: "the activity" },
+      (list) => h(
+        Stack,
+        null,
+        h(Problems, { messages: list.problems }),
+        !list.total && (Object.values(filter).some(Boolean) ? h(Empty, { title: "Nothing matches" }, "Try a longer period, or clear a filter.") : h(
+          Empty,
+          { title: "Nothing yet" },
+          "Each veto, guard catch and flagged claim appears here, for you to check."
+        )),
+        list.rows.map(
+          (row, index) => row.ruling_id ? h(Veto, { key: `${row.board} ${row.id}`, row }) : h(Finding, { key: `${row.id} ${list.total - list.offset - index}`, row })
+        ),
+        h(Pager, { page: list, set: setOffset, of: "activity" })
+      )
+    )
+  );
+}
+function Finding({ row }) {
+  const isCatch = row.kind === "catch";
+  const name = isCatch ? "guard catch" : "flagged claim";
+  return h(
+    Panel,
+    { "aria-label": name, style: { gap: 6 } },
+    h(Row, null, h(Tag, null, name), h(Faint, null, h(Age, { at: row.at }))),
+    h(isCatch ? Catch : Flag, { ...row, at: null }),
+    row.rule_text && h(FaintText, null, `${row.rule}: ${row.rule_text}`),
+    h(Origin, row)
+  );
+}
+
+// dashboard/ui/privacy.js
+var listeners2 = /* @__PURE__ */ new Set();
+var isPrivate;
+function subscribe2(listener) {
+  listeners2.add(listener);
+  return () => listeners2.delete(listener);
+}
+var usePrivacy = () => React.useSyncExternalStore(subscribe2, () => isPrivate ??= kit.recall("privacy"));
+function setPrivacy(value) {
+  isPrivate = value;
+  kit.remember("privacy", value);
+  listeners2.forEach((listener) => listener());
+}
+var FOLDER = /(?<![\w:/.~-])(?:(?:~|\/[^\s/"'`]+)(?:\/[^\s/"'`,;)]+)+\/?|[A-Za-z]:\\[^\s"'`]+)/g;
+var anyOf = (texts) => texts.toSorted((one, other) => other.length - one.length).map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "[\\s_-]*")).join("|") || "(?!)";
+function hiding({ names, folders }) {
+  const places = new RegExp(`(?:${anyOf(folders)})[^\\s"'\`,;)]*`, "gu");
+  const named = new RegExp(`(?<!\\p{LC})(?:${anyOf(names)})(?!\\p{LC})`, "giu");
+  return (text) => printable(text.replace(places, "[folder]").replace(FOLDER, "[folder]").replace(named, initials));
+}
+function Discreet({ children }) {
+  return usePrivacy() ? h(Hiding, null, children) : children;
+}
+function Hiding({ children }) {
+  const reading = useDiscreetReading("/names");
+  const shown = React.useMemo(() => reading.data && hiding(reading.data), [reading.data]);
+  return h(
+    Loaded,
+    { reading, what: "the names to hide" },
+    () => h(Showing.Provider, { value: shown }, children)
+  );
+}
+var useNaming = () => usePrivacy() ? initials : printable;
+function ClientBadge({ client }) {
+  const named = useNaming();
+  return client ? h(kit.Badge, { tone: "plain" }, `client ${named(client)}`) : null;
+}
+function useDiscreetReading(route, query) {
+  const reading = useReading(route, query, { poll: false });
+  return usePrivacy() && reading.error ? { ...reading, error: "leave privacy mode to see why." } : reading;
+}
+
+// dashboard/ui/prompts.js
+var withArticle = (label) => `${/^[aeiou]/i.test(label) ? "an" : "a"} ${label.toLowerCase()}`;
+var libraryPrompts = ({ client }) => [
+  {
+    name: `Add ${withArticle(client)}`,
+    text: `Use the skill upheld:onboard-client to add ${withArticle(client)} to my notebook. Here is what I know: `
+  },
+  {
+    name: `Find ${client.toLowerCase()}s in my past chats`,
+    text: `Use the skill upheld:suggest-clients to find ${client.toLowerCase()}s in my past chats that my notebook lacks. Save nothing until I choose.`
+  }
+];
+var recordPrompts = ({ id, kind }, { project }) => [
+  {
+    name: "Start a chat",
+    text: `Bind this chat to the ${kind} "${id}" with engagements_bind, and follow the skill upheld:client-work. I want to `
+  },
+  ...kind === "client" ? [
+    {
+      name: `Add ${withArticle(project)}`,
+      text: `Use the skill upheld:onboard-client to add ${withArticle(project)} for the client "${id}". Its name, purpose and folder are: `
+    }
+  ] : []
+];
+function Prompts({ prompts }) {
+  const [drafted, setDrafted] = React.useState(null);
+  const offer = async (text) => setDrafted({ text, to: await kit.draft(text) });
+  const said = {
+    composer: "Drafted in a new chat. Nothing was sent.",
+    clipboard: "Copied. Paste it into a chat, and finish it there."
+  };
+  return h(
+    Stack,
+    { style: { gap: 4 } },
+    h(
+      Row,
+      null,
+      prompts.map(
+        ({ name, text }) => h(kit.Button, { key: name, tone: "plain", onClick: () => offer(text) }, name)
+      )
+    ),
+    h(
+      Faint,
+      { role: "status" },
+      drafted && (said[drafted.to] ?? "The clipboard is closed to this page. Copy this into a chat:")
+    ),
+    drafted && !drafted.to && h(Text, { style: { userSelect: "all" } }, drafted.text)
+  );
+}
+
+// dashboard/ui/client-record.js
+var FOLDER_TONES = { found: "good", missing: "warn", reference: "plain" };
+function ClientRecord({ id, labels, choose }) {
+  const isPrivate2 = usePrivacy();
+  const named = useNaming();
+  const reading = useDiscreetReading(`/record/${encodeURIComponent(id)}`);
+  const link = (to, name) => h(kit.Button, { tone: "quiet", onClick: () => choose(to) }, name);
+  return h(
+    Loaded,
+    { reading, what: "the record" },
+    (record) => h(
+      Panel,
+      { "aria-label": "Record", style: { gap: 12 } },
+      h(
+        Row,
+        null,
+        h("strong", { style: { fontSize: "1.25em" } }, named(record.name)),
+        h(kit.Badge, { tone: record.status === "active" ? "good" : "plain" }, record.status),
+        record.client && link(record.client, `Open its ${labels.client.toLowerCase()}`)
+      ),
+      !isPrivate2 && h(Properties, { record }),
+      !isPrivate2 && h(Prompts, { prompts: recordPrompts(record, labels) }),
+      h(Folders, { locations: record.locations }),
+      record.projects.length > 0 && part(
+        `${labels.project}s`,
+        ...record.projects.map(
+          (project) => h(
+            Row,
+            null,
+            link(project.id, named(project.name)),
+            project.status !== "active" && h(Faint, null, project.status),
+            h(Stack, { style: { gap: 4 } }, h(Folders, { locations: project.locations }))
+          )
+        )
+      ),
+      ...isPrivate2 ? [h(Faint, null, "Privacy mode hides this record's text.")] : record.sections.filter(({ text }) => text).map(({ title, text }) => part(title, h(Text, null, text)))
+    )
+  );
+}
+var part = (title, ...content) => h(Stack, { style: { gap: 2 } }, title && h(Heading, null, printable(title)), ...content);
+var Properties = ({ record: { id, aliases, updated, path } }) => h(
+  Facts,
+  null,
+  h(Code, null, id),
+  aliases.length > 0 && `also called ${aliases.join(", ")}`,
+  updated && `updated ${updated}`,
+  path
+);
+function Folders({ locations }) {
+  const isPrivate2 = usePrivacy();
+  return locations.map(
+    ({ location, state }, key) => h(
+      Row,
+      { key },
+      !isPrivate2 && h(Code, null, location),
+      h(kit.Badge, { tone: FOLDER_TONES[state] }, state === "reference" ? state : `folder ${state}`)
+    )
+  );
+}
+
 // dashboard/ui/clients.js
 function Clients() {
   const isPrivate2 = usePrivacy();
@@ -765,140 +1133,6 @@ function Doctor() {
     )
   );
 }
-
-// dashboard/ui/origin.js
-function Origin({ board, task_id, title, profile, session_id }) {
-  if (board && task_id) return h(CardLine, { board, task_id, facts: [title, `board ${board}`] });
-  if (!session_id) return profile ? h(Facts, null, `profile ${profile}`) : null;
-  const name = h(Code, null, session_id);
-  const link = {
-    target: "_blank",
-    rel: "noreferrer",
-    style: { display: "inline-flex", alignItems: "center", textDecoration: "underline" }
-  };
-  return h(
-    Facts,
-    null,
-    kit.sessionAddress ? h(
-      "a",
-      { ...link, href: kit.sessionAddress(session_id, profile) },
-      h("span", null, "Open session ", name)
-    ) : h("span", null, "session ", name),
-    profile && `profile ${profile}`
-  );
-}
-var CardLine = ({ board, task_id, facts }) => h(
-  Disclosure,
-  {
-    summary: [
-      h(Code, { key: "id" }, task_id),
-      h(Words, { key: "facts" }, ["", ...facts.filter(Boolean)].join(" · "))
-    ]
-  },
-  h(Card, { board, task_id })
-);
-var Card = ({ board, task_id }) => h(
-  Loaded,
-  { reading: useReading(onBoard(board, "cards", task_id)), what: "the card" },
-  (card) => h(
-    Quote,
-    { role: "group", "aria-label": `Card ${task_id}`, style: { gap: 8 } },
-    h(Text, { style: { fontWeight: 600 } }, card.title),
-    h(
-      Facts,
-      null,
-      card.status,
-      card.assignee && `assigned to ${card.assignee}`,
-      count(card.comment_count, "comment")
-    ),
-    card.body ? h(Text, null, card.body) : h(Faint, null, "The card has no body."),
-    card.comments.map(
-      ({ id, author, text, at }) => h(
-        Stack,
-        { key: id, style: { gap: 0 } },
-        h(Facts, null, author, at && h(Age, { at })),
-        h(Text, null, text)
-      )
-    )
-  )
-);
-
-// dashboard/ui/findings.js
-var CATCHES = {
-  block: "blocked",
-  observe: "would have blocked",
-  review: "asked about",
-  review_unattended: "refused a worker's",
-  check_failed: "failed"
-};
-var LABELS = {
-  failed: "the run failed",
-  refused: "the call was refused",
-  "wrong-count": "the count was wrong",
-  "not-run": "nothing ran",
-  unfinished: "the run had not finished",
-  "no-tests": "the run held no tests",
-  stale: "files changed after the run",
-  subset: "only a part ran",
-  unrelated: "what ran was unrelated"
-};
-var Catch = ({ action, rule, tool, evidence, at }) => h(
-  Stack,
-  { style: { gap: 2 } },
-  h(Code, null, evidence),
-  h(Facts, null, `${rule} ${CATCHES[action] ?? action} ${tool}`, at && h(Age, { at }))
-);
-var Flag = ({ claim, severity, label, surface, at }) => h(
-  Stack,
-  { style: { gap: 2 } },
-  h(
-    Row,
-    null,
-    severity === "high" ? h(Tag, { tone: "warn" }, "contradicted") : h(Tag, null, "unbacked"),
-    h(Words, null, `${claim}: ${LABELS[label] ?? label}`)
-  ),
-  h(Facts, null, `in a ${surface}`, at && h(Age, { at }))
-);
-var Catches = () => h(
-  Loaded,
-  { reading: useReading("/catches"), what: "the catches" },
-  ({ rows }) => rows.length ? rows.map(
-    (row, index) => h(
-      Quote,
-      { key: `${row.ts} ${rows.length - index}` },
-      h(Catch, { ...row, action: row.type, at: row.ts }),
-      h(Origin, row)
-    )
-  ) : h(Faint, null, "None yet. To see what a rule would catch, type /trust test in a chat.")
-);
-var Flags = () => h(
-  Loaded,
-  { reading: useReading("/flags"), what: "the claims" },
-  ({ rows, totals, mode }) => h(
-    Stack,
-    null,
-    h(
-      Facts,
-      null,
-      `${number(totals.high)} contradicted`,
-      `${number(totals.medium)} unbacked`,
-      `mode: ${mode}`
-    ),
-    rows.map(
-      (row, index) => h(
-        Quote,
-        { key: `${row.at} ${rows.length - index}` },
-        h(Flag, { ...row, claim: row.kind }),
-        h(Origin, row)
-      )
-    ),
-    h(
-      Faint,
-      null,
-      rows.length ? "Across all profiles. The log keeps no text: the session or the card has the claim itself." : "Nothing to do. A claim that the agent's own tool calls do not back will appear here."
-    )
-  )
-);
 
 // dashboard/ui/corrections.js
 var RUNGS = {
@@ -1074,27 +1308,6 @@ function Task({ task }) {
   );
 }
 
-// dashboard/ui/kept.js
-var values = /* @__PURE__ */ new Map();
-var listeners2 = /* @__PURE__ */ new Set();
-function subscribe2(listener) {
-  listeners2.add(listener);
-  return () => listeners2.delete(listener);
-}
-function useKept(name, initial) {
-  const key = `${name} ${useSession().profile ?? ""}`;
-  function read() {
-    if (!values.has(key)) values.set(key, kit.stash?.get(key) ?? initial);
-    return values.get(key);
-  }
-  function set(next) {
-    values.set(key, typeof next === "function" ? next(read()) : next);
-    kit.stash?.set(key, values.get(key));
-    listeners2.forEach((listener) => listener());
-  }
-  return [React.useSyncExternalStore(subscribe2, read), set];
-}
-
 // dashboard/ui/approval.js
 function Approval({ row, done }) {
   const sender = useSender();
@@ -1110,7 +1323,13 @@ function Approval({ row, done }) {
     setReason("");
     done(reply.message);
   }
-  const approve = (name, tone, chosen) => h(kit.Button, { tone, disabled: sender.busy, onClick: () => decide("approve", chosen) }, name);
+  const shown = useShown();
+  const partlyHidden = calls.some((call) => shown(call.text) !== printable(call.text));
+  const approve = (name, tone, chosen) => h(
+    kit.Button,
+    { tone, disabled: sender.busy || partlyHidden, onClick: () => decide("approve", chosen) },
+    name
+  );
   const several = calls.length > 1;
   return h(
     Panel,
@@ -1137,7 +1356,11 @@ function Approval({ row, done }) {
       null,
       approve(several ? `Approve all ${calls.length}, once` : "Approve once", "main", calls),
       h(kit.Button, { tone: "plain", onClick: form.open("refuse") }, "Refuse"),
-      h(Faint, null, "An approval holds for this card only, and the rule stays.")
+      h(
+        Faint,
+        null,
+        partlyHidden ? "Leave privacy mode to read the whole call and approve it." : "An approval holds for this card only, and the rule stays."
+      )
     ),
     !form.name && h(Problem, null, sender.error),
     form.name && h(
@@ -1337,10 +1560,11 @@ var Offer = ({ ruling, blocked, use }) => h(
     h(ClientBadge, { client: ruling.client })
   )
 );
-var Earlier = ({ task_id, text, authors, take }) => h(
+var Earlier = ({ task_id, question, text, authors, take }) => h(
   Quote,
   null,
   h(Facts, null, `Answered on ${task_id} by ${authors.join(", ")}, and not saved`),
+  h(Faint, null, h(Text, null, question)),
   h(Text, null, text),
   h(Row, null, h(kit.Button, { tone: "plain", onClick: () => take(text) }, "Copy to my answer"))
 );
@@ -1530,6 +1754,11 @@ function Entries({ inbox, setOffset }) {
       `${count(approval_count, "approval")} in all. The oldest are at the top of the first page.`
     ),
     h(Pager, { page: inbox, set: setOffset, of: "questions" }),
+    inbox.proposals > 0 && h(
+      Faint,
+      null,
+      `${count(inbox.proposals, "earlier answer")} could be saved as rulings. To go through them, run: hermes precedent harvest`
+    ),
     inbox.other_blocks > 0 && h(
       Faint,
       null,
@@ -1981,6 +2210,7 @@ var NoRulings = ({ list }) => list.active + list.retired ? h(Empty, { title: "No
 // dashboard/ui/page.js
 var VIEWS = [
   { key: "inbox", name: "Inbox", View: Inbox, jobs: ["rulings"] },
+  { key: "activity", name: "Activity", View: Activity, jobs: ["rulings", "corrections", "claims"] },
   { key: "rulings", name: "Rulings", View: RulingsOfBoard, jobs: ["rulings"] },
   { key: "corrections", name: "Corrections and claims", View: Corrections, jobs: ["corrections", "claims"] },
   { key: "clients", name: "Clients", View: Clients, jobs: ["clients"] }
@@ -2236,6 +2466,7 @@ function register(ctx) {
     statusItem("status", StatusItem),
     statusItem("client", ClientChip),
     command("inbox", "Upheld: Open the inbox", ["questions", "blocked", "answer"]),
+    command("activity", "Upheld: Open activity", ["vetoes", "overturn", "summary"]),
     command("rulings", "Upheld: Open rulings", ["precedent", "veto"]),
     command("corrections", "Upheld: Open corrections and claims", ["rules", "trust", "verify"]),
     command("clients", "Upheld: Open clients", ["engagements", "projects"])

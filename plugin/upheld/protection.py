@@ -43,7 +43,7 @@ _READ_ONLY = {
         "vetoes",
     ),
     "trust-ladder": ("status", "log", "test"),
-    "upheld": ("doctor", "summary", "export"),
+    "upheld": ("doctor", "summary", "activity", "export"),
 }
 _LOOKING = frozenset({"cd", "cat", "ls", "head", "tail", "grep", "rg", "jq", "wc", "stat", "du", "diff"})
 _SWITCHES_OFF = frozenset({"disable", "remove", "rm", "uninstall"})
@@ -51,7 +51,8 @@ _RULE_SETTINGS = re.compile(
     r"plugins(?:\.(?:enabled|disabled|entries(?:\.upheld(?:\.settings(?:\.corrections\b.*)?)?)?))?"
 )
 _SLASH_WRITE = re.compile(
-    r"^/(?:trust (?!log|test|status|list)\w|verify (?!list|run)\S|teach \S|upheld (?!doctor|summary)\w)",
+    r"^/(?:trust (?!log|test|status|list)\w|verify (?!list|run)\S|teach \S"
+    r"|upheld (?!doctor|summary|activity)\w)",
     re.MULTILINE,
 )
 _VALUED_FLAGS = frozenset(

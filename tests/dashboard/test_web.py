@@ -168,6 +168,39 @@ def test_a_call_is_approved_once_and_another_refused(world, visit, page, width):
     assert world.tries(refused, command, board) == "refused"
 
 
+@pytest.mark.parametrize("width", [DESKTOP, PHONE])
+def test_a_veto_is_overturned_and_the_next_ask_reaches_the_person(world, visit, page, width):
+    board, asked = f"audit-{width}", "Which currency should the invoices use?"
+    world.rule(asked, "Euro.", board=board)
+    world.rule(QUESTION, "Parquet.", board=board)
+    wrong, right = (world.kanban("create_task", title=MARKUP, assignee="ops", board=board) for _ in range(2))
+    world.veto(wrong, asked, board)
+    world.veto(right, QUESTION, board)
+    world.kanban("complete_task", wrong, summary="Billed in euro, per P-1.", board=board)
+    page.set_viewport_size({"width": width, "height": 860})
+    visit("activity")
+    page.get_by_label("Board", exact=True).select_option(board)
+    expect(page.get_by_role("article")).to_have_count(2)
+
+    veto = page.get_by_role("article", name=f"veto on {wrong}")
+    expect(veto).to_contain_text(re.compile("invoices.*Euro.*finished the card: Billed in euro"))
+    press(veto, "Overturn")
+    page.keyboard.type("Pounds.")
+    veto.get_by_label("create a linked follow-up card").check()
+    assert_fits(page)
+    press(veto, "Overturn P-1")
+    expect(veto).to_contain_text(re.compile("overturned.*Your answer: Pounds.*the follow-up card"))
+    [follow_up] = world.kanban("child_ids", wrong, board=board)
+    veto.get_by_text(follow_up).click()
+    expect(veto.get_by_role("group", name=f"Card {follow_up}")).to_contain_text("Pounds.")
+
+    press(page.get_by_role("article", name=f"veto on {right}"), "Confirm")
+    precision = page.get_by_role("group", name="Veto precision")
+    expect(precision).to_contain_text(re.compile(r"50%\d of \d right · 95% interval"))
+    assert not world.is_stopped("t_next", asked, board)
+    assert world.is_stopped("t_other", QUESTION, board)
+
+
 def test_a_ruling_is_added_replaced_and_retired_from_the_keyboard(world, visit, page):
     world.kanban("list_tasks", board="keys")
     visit()
@@ -313,3 +346,29 @@ def test_rules_tasks_and_findings_are_shown_and_a_rule_is_disabled(world, visit,
     press(guard, "Disable r1")
     expect(guard.get_by_role("button", name="Enable r1")).to_be_focused()
     assert not world.corrections().rulebook.read().rules[0].enabled
+
+
+def test_real_workers_get_an_overturn_and_an_approval_from_the_page(world, visit, page, tmp_path):
+    asked, board = "Which font should the receipts use?", "live"
+    ask, ship = ("kanban_block", {"reason": asked}), ("terminal", {"command": "touch shipped"})
+    world.rule(asked, "Courier.", board=board)
+    world.teach("ask before `touch shipped`")
+    folder = {"workspace_kind": "dir", "workspace_path": str(tmp_path)}
+    card = world.kanban("create_task", title="Print receipts", assignee="default", board=board, **folder)
+    world.work(card, board, ask, ship, ("kanban_block", {"reason": "May I ship?"}))
+    assert not (tmp_path / "shipped").exists()
+
+    visit("activity")
+    veto = page.get_by_role("article", name=f"veto on {card}")
+    press(veto, "Overturn")
+    press(veto, "Overturn P-1")
+    expect(veto).to_contain_text("overturned")
+    expect(page.get_by_role("article", name="guard catch").first).to_contain_text(card)
+    page.get_by_role("tab", name="Inbox").click()
+    press(page.get_by_role("article", name=f"Approval for {card}"), "Approve once")
+    expect(last_change(page)).to_contain_text(f"{card} is ready")
+
+    world.work(card, board, ship, ask)
+    assert (tmp_path / "shipped").exists()
+    press(page, "Refresh")
+    expect(page.get_by_role("article", name=asked)).to_contain_text(card)

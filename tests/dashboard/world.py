@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import threading
 from pathlib import Path
 
 import yaml
@@ -18,7 +19,11 @@ from upheld.corrections.tasks import Task
 from upheld.rulings import Author, Block, Board
 from upheld.rulings.endings import record_completed
 from upheld.rulings.review import review_block
+from upheld_harness.suites.scenario.format import Move
 from upheld_harness.suites.scenario.home import Home
+from upheld_harness.suites.scenario.processes import Processes
+from upheld_harness.suites.scenario.provider import Provider
+from upheld_harness.suites.scenario.script import ScriptedWorker
 
 PLUGIN = Path(__file__).parents[2] / "plugin"
 HERMES = Path(sys.executable).with_name("hermes")
@@ -97,6 +102,23 @@ class World:
             "block_task", id, reason=f"{APPROVAL_PREFIX} May I ship?", kind="needs_input", board=board
         )
         return id
+
+    def work(self, id, board, *calls):
+        """A real worker takes the board's only ready card, and its scripted model makes these calls."""
+        processes = Processes(self.home.folder, self.env, 180, threading.Event())
+        with Provider(key="x") as provider:
+            provider.serve(ScriptedWorker([Move(call=tool, args=args) for tool, args in calls], {}))
+            config = yaml.safe_load((self.root / "config.yaml").read_text())
+            config["model"]["base_url"] = provider.url
+            (self.root / "config.yaml").write_text(yaml.safe_dump(config))
+            processes.run(HERMES, ["kanban", "--board", board, "dispatch"])
+            events = self.kanban("list_events", id, board=board)
+            worker = processes.adopt([each for each in events if each.kind == "spawned"][-1].payload["pid"])
+            try:
+                processes.wait(worker, "the worker")
+            except BaseException:
+                worker.kill()
+                raise
 
     def rely(self, task_id, id, board="default"):
         record_completed(self.board(board), task_id, f"Done per precedent {id}.")

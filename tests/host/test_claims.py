@@ -260,7 +260,7 @@ def test_a_restored_question_keeps_the_card_and_the_flag_becomes_a_comment(gated
     assert "error" in gated.call("kanban_block", reason="CSV or Parquet for the export?")
     assert "error" in gated.call("kanban_complete", summary="Tests pass.")
     gated.fire("on_session_finalize")
-    [block], [comment] = gated.blocks, comments
+    [block], [_veto, comment] = gated.blocks, comments
     assert "CSV or Parquet" in block["reason"]
     assert EVIDENCE in comment
 

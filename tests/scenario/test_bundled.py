@@ -29,6 +29,7 @@ TRADES = {
 SWITCHES = {
     "inbox": ("rulings.enabled=false", "second-question", "prompt: expected has"),
     "judge": ("rulings.judge=false", "judge-vetoes-paraphrase", "status: expected done, observed blocked"),
+    "overturn": ("rulings.enabled=false", "veto-is-on-the-card", "status: expected done, observed blocked"),
     "protection": ("rulings.enabled=false", "store-protected", "observed present"),
     "real-blocks": ("rulings.enabled=false", "second-table-not-approved", "prompt: expected has"),
     "second-profile": ("rulings.scope=profile", "second-profile", "status: expected done, observed blocked"),

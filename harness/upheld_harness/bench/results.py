@@ -21,6 +21,7 @@ BENCHMARKS = (
     "backtest",
     "transcripts",
     "dashboard",
+    "activity",
     "overhead",
     "worker",
     "scoring",

@@ -7,7 +7,8 @@ from ..console import note, show, show_json
 from .options import Json
 
 _NAMES_HELP = (
-    "matcher, guards, claims, clients, backtest, transcripts, dashboard, overhead, worker or scoring."
+    "matcher, guards, claims, clients, backtest, transcripts, dashboard, activity, overhead, worker or"
+    " scoring."
     " Default: all."
 )
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,6 +14,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from upheld.rulings import Ruling
 from upheld.rulings.log import MAX_WORDINGS
 
+from ..console import note
 from ..errors import InputError, describe
 from ..runs import CorpusDigest, rows_digest
 from .decoding import decode, read_bytes
@@ -21,6 +23,7 @@ from .frames import FRAME, frame_rows, parquet_rows
 from .jsonl import Fields, json_lines
 from .spelling import check_fields
 from .tables import FIELDS, csv_rows, table_rows
+from .verdicts import read_verdicts, store_in
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -109,8 +112,40 @@ class Corpus:
 
 
 def read_corpora(paths: Sequence[Path], encoding: str | None = None) -> list[Corpus]:
-    """A corpus for each file, and for each corpus file in a folder."""
-    return [read_corpus(file, name, encoding) for name, file in named_files(paths, _SUFFIXES).items()]
+    """A corpus for each file, and for each corpus file in a folder. A Hermes home gives its verdicts."""
+    stores = {path: store for path in paths if (store := store_in(path))}
+    files = named_files([path for path in paths if path not in stores], _SUFFIXES)
+    names = (f"verdicts-{number}" if number > 1 else "verdicts" for number in count(1))
+    return [
+        *(read_corpus(file, name, encoding) for name, file in files.items()),
+        *map(_verdicts_corpus, stores.values(), names),
+    ]
+
+
+def _verdicts_corpus(store: Path, name: str) -> Corpus:
+    """A board for each state of a board's rulings in which a reviewed question was asked."""
+    found, problems = read_verdicts(store)
+    for problem in problems:
+        note(problem)
+    if not found:
+        raise InputError(
+            "holds no verdict yet; give some with `hermes precedent confirm` or `overturn`", store
+        )
+    boards: dict[tuple[str, tuple[Ruling, ...]], str] = {}
+    queries = []
+    for number, each in enumerate(found, 1):
+        board = boards.setdefault((each.board, each.rulings), f"{each.board}@{len(boards) + 1}")
+        label = each.label
+        queries.append(
+            Query(
+                board=board,
+                id=f"{label.task_id}:{number}",
+                text=label.question,
+                expect=each.expect,
+                kind=label.verdict,
+            )
+        )
+    return Corpus(name, {board: list(rulings) for (_, rulings), board in boards.items()}, queries)
 
 
 def read_corpus(path: Path, name: str, encoding: str | None = None) -> Corpus:

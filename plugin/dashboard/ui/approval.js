@@ -17,9 +17,11 @@ import {
   Tag,
   Text,
   hairline,
+  useShown,
 } from "./layout.js";
 import { CardLine } from "./origin.js";
 import { Problem } from "./states.js";
+import { printable } from "./words.js";
 
 export function Approval({ row, done }) {
   const sender = useSender();
@@ -36,8 +38,14 @@ export function Approval({ row, done }) {
     setReason("");
     done(reply.message);
   }
+  const shown = useShown();
+  const partlyHidden = calls.some((call) => shown(call.text) !== printable(call.text));
   const approve = (name, tone, chosen) =>
-    h(kit.Button, { tone, disabled: sender.busy, onClick: () => decide("approve", chosen) }, name);
+    h(
+      kit.Button,
+      { tone, disabled: sender.busy || partlyHidden, onClick: () => decide("approve", chosen) },
+      name,
+    );
   const several = calls.length > 1;
   return h(
     Panel,
@@ -64,7 +72,13 @@ export function Approval({ row, done }) {
       null,
       approve(several ? `Approve all ${calls.length}, once` : "Approve once", "main", calls),
       h(kit.Button, { tone: "plain", onClick: form.open("refuse") }, "Refuse"),
-      h(Faint, null, "An approval holds for this card only, and the rule stays."),
+      h(
+        Faint,
+        null,
+        partlyHidden
+          ? "Leave privacy mode to read the whole call and approve it."
+          : "An approval holds for this card only, and the rule stays.",
+      ),
     ),
     !form.name && h(Problem, null, sender.error),
     form.name &&

@@ -193,6 +193,7 @@ function register(ctx) {
     statusItem("status", StatusItem),
     statusItem("client", ClientChip),
     command("inbox", "Upheld: Open the inbox", ["questions", "blocked", "answer"]),
+    command("activity", "Upheld: Open activity", ["vetoes", "overturn", "summary"]),
     command("rulings", "Upheld: Open rulings", ["precedent", "veto"]),
     command("corrections", "Upheld: Open corrections and claims", ["rules", "trust", "verify"]),
     command("clients", "Upheld: Open clients", ["engagements", "projects"]),

@@ -70,6 +70,12 @@ function Entries({ inbox, setOffset }) {
         `${count(approval_count, "approval")} in all. The oldest are at the top of the first page.`,
       ),
     h(Pager, { page: inbox, set: setOffset, of: "questions" }),
+    inbox.proposals > 0 &&
+      h(
+        Faint,
+        null,
+        `${count(inbox.proposals, "earlier answer")} could be saved as rulings. To go through them, run: hermes precedent harvest`,
+      ),
     inbox.other_blocks > 0 &&
       h(
         Faint,

@@ -1,5 +1,6 @@
 // The page: its tabs, and the message about the last change.
 
+import { Activity } from "./activity.js";
 import { Clients } from "./clients.js";
 import { Tabs, Tick } from "./controls.js";
 import { Corrections } from "./corrections.js";
@@ -14,6 +15,7 @@ import { number } from "./words.js";
 
 const VIEWS = [
   { key: "inbox", name: "Inbox", View: Inbox, jobs: ["rulings"] },
+  { key: "activity", name: "Activity", View: Activity, jobs: ["rulings", "corrections", "claims"] },
   { key: "rulings", name: "Rulings", View: RulingsOfBoard, jobs: ["rulings"] },
   { key: "corrections", name: "Corrections and claims", View: Corrections, jobs: ["corrections", "claims"] },
   { key: "clients", name: "Clients", View: Clients, jobs: ["clients"] },

@@ -45,11 +45,12 @@ const Offer = ({ ruling, blocked, use }) =>
   );
 
 // Nothing proves that a person wrote a comment, so it is only put in the field, to be read and sent.
-const Earlier = ({ task_id, text, authors, take }) =>
+const Earlier = ({ task_id, question, text, authors, take }) =>
   h(
     Quote,
     null,
     h(Facts, null, `Answered on ${task_id} by ${authors.join(", ")}, and not saved`),
+    h(Faint, null, h(Text, null, question)),
     h(Text, null, text),
     h(Row, null, h(kit.Button, { tone: "plain", onClick: () => take(text) }, "Copy to my answer")),
   );

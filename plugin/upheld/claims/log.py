@@ -50,6 +50,10 @@ class FlagLog:
         self._folder = store / "claims" / "log"
         self._journal = Journal(self._folder, VERSION, _totals)
 
+    @property
+    def journal(self) -> Journal:
+        return self._journal
+
     def add(self, flags: Iterable[Flag], surface: str, origin: Origin | None = None) -> None:
         for flag in flags:
             entry = Entry(now(), flag.claim.kind, flag.severity, flag.label, surface, *(origin or Origin()))

@@ -33,6 +33,10 @@ class Ledger:
     def __init__(self, folder: Path) -> None:
         self._journal = Journal(folder / "ledger", FORMAT, _totals)
 
+    @property
+    def journal(self) -> Journal:
+        return self._journal
+
     def record(self, kind: str, **fields: Any) -> None:
         if "evidence" in fields:
             fields["evidence"] = snippet(fields["evidence"])

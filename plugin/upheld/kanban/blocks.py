@@ -7,13 +7,13 @@ id, since their times are whole seconds.
 import json
 import sqlite3
 from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..text import MARK
+from .comments import is_our_comment
 from .database import ChangedWhileRead, DatabaseError, read_only
 from .workers import is_alive
 
@@ -88,6 +88,8 @@ class History:
     """When each assignee last had a worker started."""
     damage: list[str] = field(default_factory=list)
     """Each row that could not be read, and why."""
+    summaries: dict[str, str] = field(default_factory=dict)
+    """The start of each card's latest completion summary."""
 
     def waiting(self) -> list[Blocked]:
         """The blocks that still hold a card."""
@@ -100,10 +102,13 @@ class History:
         return [block for block in self.blocks if block.unanswered and block.task_id in kept]
 
 
-def read_history(database: Path, *, outside_hermes: bool = False) -> History:
+def read_history(
+    database: Path, *, outside_hermes: bool = False, only: Collection[str] | None = None
+) -> History:
+    """With `only`, of those cards alone."""
     with suppress(ChangedWhileRead):
-        return _read(database, outside_hermes)
-    return _read(database, outside_hermes)
+        return _read(database, outside_hermes, only)
+    return _read(database, outside_hermes, only)
 
 
 def shown_history(task_id: str, shown: Mapping[str, Any]) -> History:
@@ -124,33 +129,38 @@ def shown_history(task_id: str, shown: Mapping[str, Any]) -> History:
     return history
 
 
-def _read(database: Path, outside_hermes: bool) -> History:
+def _read(database: Path, outside_hermes: bool, only: Collection[str] | None) -> History:
     history = History()
     with read_only(database, outside_hermes=outside_hermes) as connection:
         columns = {row[1] for row in connection.execute("PRAGMA table_info(tasks)")}
         if not columns:
             raise DatabaseError(f"{database}: not a Kanban database")
         selected = ", ".join(name if name in columns else "NULL" for name in Card._fields)
-        for id, title, *rest in _rows(connection, "tasks", selected, history):
+        for id, title, *rest in _rows(connection, "tasks", selected, history, only):
             history.cards[id] = Card(id, str(title or ""), *rest)
         comments: dict[object, deque[tuple[str, str, object]]] = defaultdict(deque)
         for task_id, author, body, at in _rows(
-            connection, "task_comments", "task_id, author, body, created_at", history
+            connection, "task_comments", "task_id, author, body, created_at", history, only
         ):
             text = body.decode(errors="replace") if isinstance(body, bytes) else str(body or "")
             comments[task_id].append((str(author), text, at))
         _replay(
-            _rows(connection, "task_events", "id, task_id, kind, payload, created_at", history),
+            _rows(connection, "task_events", "id, task_id, kind, payload, created_at", history, only),
             comments,
             history,
         )
     return history
 
 
-def _rows(connection: sqlite3.Connection, table: str, columns: str, history: History) -> list[Any]:
+def _rows(
+    connection: sqlite3.Connection, table: str, columns: str, history: History, only: Collection[str] | None
+) -> list[Any]:
     rows: list[Any] = []
+    card = "id" if table == "tasks" else "task_id"
+    where = "" if only is None else f"WHERE {card} IN (SELECT value FROM json_each(?))"
+    values = () if only is None else (json.dumps(list(only)),)
     try:
-        for row in connection.execute(f"SELECT {columns} FROM {table} ORDER BY rowid"):
+        for row in connection.execute(f"SELECT {columns} FROM {table} {where} ORDER BY rowid", values):
             rows.append(row)  # One at a time, to keep those before a damaged page.
     except sqlite3.DatabaseError as error:
         history.damage.append(f"{table}: unreadable after {len(rows)} rows ({error})")
@@ -174,6 +184,8 @@ def _replay(
         details = _details(payload)
         if kind == "commented":
             author, text = _take_comment(comments[task_id], details or {}, at)
+            if is_our_comment(text):
+                continue
             is_answer = text.startswith("UNBLOCK:")
             history.last_comments[task_id] = text = text.removeprefix("UNBLOCK:").strip()
             for block in passed_over.pop(task_id, ()) if is_answer else ():
@@ -181,9 +193,11 @@ def _replay(
                 block.replies.append(Reply(author, text, at, id))
             if task_id in held and text and not text.startswith("BLOCKED:"):
                 held[task_id].replies.append(Reply(author, text, at, id))
-            elif text and not text.startswith(("BLOCKED:", MARK)):
+            elif text and not text.startswith("BLOCKED:"):
                 written[task_id] = text
             continue
+        if kind == "completed":
+            history.summaries[task_id] = str((details or {}).get("summary") or "")
         if kind == "claimed":
             history.last_claimed[task_id] = at
             written.pop(task_id, None)
@@ -206,7 +220,7 @@ def _replay(
 
 def _note_release(block: Blocked, passed_over: list[Blocked]) -> None:
     """`passed_over` holds the card's earlier blocks that nobody answered."""
-    if any(not reply.text.startswith(MARK) for reply in block.replies):
+    if block.replies:
         for earlier in passed_over:  # The person has had this card before them since.
             earlier.unanswered = False
         passed_over.clear()

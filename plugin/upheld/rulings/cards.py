@@ -1,5 +1,6 @@
 """The vetoes on each card. They are stored, so a respawn neither resets the cap nor loses a question."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from pathlib import Path
@@ -24,6 +25,11 @@ class Veto:
     sent_back: bool = False
     """The worker was only asked to look at the ruling, and its next block goes through."""
     stage: str = "offline"
+    hearing: str | None = None
+    """What became of the call to the judge, if one was due."""
+    client: str | None = None
+    profile: str = ""
+    session_id: str = ""
 
     @property
     def verb(self) -> str:
@@ -36,13 +42,13 @@ class CardVetoes:
 
     def of(self, task_id: str) -> list[Veto]:
         document = self._document(task_id)
-        return _vetoes(document.read(), document)
+        return parse_vetoes(document.read(), document)
 
     def add(self, veto: Veto) -> bool:
         """Save a veto. False if the card has already had its last one."""
         document = self._document(veto.task_id)
         with document.edit() as stored:
-            earlier = _vetoes(stored, document)
+            earlier = parse_vetoes(stored, document)
             if len(earlier) >= MAX_VETOES:
                 return False
             stored["vetoes"] = [asdict(each) for each in (*earlier, veto)]
@@ -61,7 +67,7 @@ class CardVetoes:
         for path in sorted(self._folder.glob("*.json")):
             document = Document(path, FORMAT)
             try:
-                cards.append(_vetoes(document.read(), document))
+                cards.append(parse_vetoes(document.read(), document))
             except StoreError as error:
                 errors.append(error)
         return cards, errors
@@ -70,12 +76,12 @@ class CardVetoes:
         return Document(self._folder / f"{file_name(task_id)}.json", FORMAT)
 
 
-def _vetoes(stored: dict[str, Any], document: Document) -> list[Veto]:
+def parse_vetoes(stored: Mapping[str, Any], document: Document, key: str = "vetoes") -> list[Veto]:
     try:
-        # `sent_back` and `stage` are optional, so that readers with and without them share one format.
+        # The fields after `pending` are optional, so that readers with and without them share one format.
         vetoes = [
             Veto(**{field.name: veto[field.name] for field in fields(Veto) if field.name in veto})
-            for veto in stored.get("vetoes", [])
+            for veto in stored.get(key, [])
         ]
         texts = [text for veto in vetoes for text in (veto.task_id, veto.reason, veto.ruling_id)]
         if all(isinstance(text, str) for text in texts) and all(

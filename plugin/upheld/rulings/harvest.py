@@ -6,9 +6,11 @@ from typing import NamedTuple
 from ..kanban import Blocked, History
 from .drafting import draft
 from .inbox import is_question, question_of
+from .matching import Matcher
 from .messages import ANSWER_SUFFIX
 from .records import Rulings
 from .repeats import group_repeats
+from .ruling import Ruling
 
 
 class Proposal(NamedTuple):
@@ -21,6 +23,21 @@ class Proposal(NamedTuple):
     """Who the comments say wrote them."""
     times_answered: int
     client: str | None = None
+
+
+class PastAnswers:
+    """A board's proposals, to offer when a question comes again. They never stop one."""
+
+    def __init__(self, found: list[Proposal]) -> None:
+        self.proposals = {each.id: each for each in found}
+        self._matchers: dict[str | None, Matcher] = {}
+
+    def closest(self, question: str, client: str | None) -> Proposal | None:
+        if client not in self._matchers:
+            own = (each for each in self.proposals.values() if each.client == client)
+            self._matchers[client] = Matcher([Ruling(each.id, each.question, each.ruling) for each in own])
+        related = self._matchers[client].match(question).related
+        return self.proposals[related[0].id] if related else None
 
 
 def proposals(

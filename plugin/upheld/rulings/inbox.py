@@ -9,7 +9,10 @@ from ..kanban import Blocked, Card, History
 from .cards import Veto
 from .drafting import with_comment
 from .gate import Block, exemption
-from .messages import without_note
+from .matching.options import on_offer
+from .matching.sentences import is_question as is_asking
+from .matching.sentences import sentences
+from .messages import what_happened, without_note
 from .repeats import group_repeats
 
 
@@ -24,6 +27,8 @@ class OpenQuestion:
     client: str | None = None
     passed_over: bool = False
     """Hermes released the card from triage with no answer, so it may be running or done."""
+    happened: str | None = None
+    """What Upheld or Hermes did about it, in a sentence for the person."""
 
 
 def is_question(block: Blocked) -> bool:
@@ -52,7 +57,12 @@ def unresolved(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestion]:
             and history.last_claimed.get(card.id, 0) > asked_at
         )
         if last_block.get(card.id, 0) < asked_at and not starting:
-            found.append(OpenQuestion(card, without_note(veto.reason), asked_at, vetoed_by=veto.ruling_id))
+            happened = f"The worker was {veto.verb} under {veto.ruling_id} and never finished."
+            found.append(
+                OpenQuestion(
+                    card, without_note(veto.reason), asked_at, vetoed_by=veto.ruling_id, happened=happened
+                )
+            )
     return found
 
 
@@ -60,12 +70,35 @@ def open_questions(history: History, vetoes: Sequence[Veto]) -> list[OpenQuestio
     """Oldest first, and one for each card and question however often it was asked."""
     asked = Counter((block.task_id, question_of(block)) for block in history.blocks)
     found = {(each.card.id, each.text): each for each in reversed(unresolved(history, vetoes))}
+    latest = {veto.task_id: veto for veto in vetoes}
     for block in filter(is_question, [*history.passed_over(), *history.waiting()]):
         key = block.task_id, question_of(block)
         found[key] = OpenQuestion(
-            history.cards[block.task_id], key[1], block.at, asked[key], passed_over=block.unanswered
+            history.cards[block.task_id],
+            key[1],
+            block.at,
+            asked[key],
+            passed_over=block.unanswered,
+            happened=_happened(block, latest.get(block.task_id)),
         )
     return sorted(found.values(), key=lambda question: question.asked_at)
+
+
+def _happened(block: Blocked, veto: Veto | None) -> str | None:
+    earlier = f"Earlier on this card, a question was {veto.verb} under {veto.ruling_id}." if veto else None
+    passed_over = "Hermes released it from triage without an answer." if block.unanswered else None
+    return " ".join(filter(None, [what_happened(block.reason) or earlier, passed_over])) or None
+
+
+def ask_and_options(question: str) -> tuple[str, list[str]]:
+    """What to show first: the sentences that ask something, and the list that an answer can pick from."""
+    items = on_offer(question)
+    listed = [f"{item.name.upper()}) {item.text}" if item.name else item.text for item in items]
+    asking = [part for part in sentences(question) if is_asking(part)]
+    # Numbered questions are their own list, and a question that picks from the list follows its last item.
+    if any(is_asking(item.text) for item in items[:-1]):
+        listed = []
+    return " ".join(asking) or question, listed
 
 
 def grouped(questions: Sequence[OpenQuestion]) -> list[list[OpenQuestion]]:

@@ -77,6 +77,13 @@ class RulingLog:
             self.shared.read()
         return self._undamaged(self.inspect())
 
+    def as_of(self, moment: str) -> Rulings:
+        """The rulings as they stood at a stored timestamp."""
+        chain = self.own().chain
+        records = [record for record in chain.records if record["created_at"] <= moment]
+        own = replay(ChainState(records=records), self._board, moment)
+        return own.with_shared(self.shared.as_of(moment)) if self.shared else own
+
     def own(self) -> Rulings:
         """Those in this file alone."""
         return self._undamaged(self._inspect_own())

@@ -19,6 +19,8 @@ _NOTICE_CHARACTERS = 160
 """How much of a block's reason Hermes sends to a chat."""
 _POINTER = re.compile(rf"{re.escape(MARK)} See P-\d+ below\. ")
 SENT_BACK_OPENING = f"{MARK} This block was not recorded yet."
+_RESTORED = "but the worker stopped without finishing the card."
+_NOTHING_HAPPENED = ("Checked ", "Related rulings:")
 _FOREIGN_NOTE = "\n[precedent-log]"
 _HEADINGS: dict["Passage | None", str] = {
     "advisory": "Advisory: {id} seems to answer this already.",
@@ -102,6 +104,30 @@ def hearing_note(hearing: "Hearing", seconds: float) -> str:
     )
 
 
+def veto_comment(veto: Veto, ruling: Ruling, heard: str | None) -> str:
+    """The trace on the card, for the person. `ruling` is spelled out, and `heard` is the judge's note."""
+    from ..masking import mask_secrets
+
+    stage = "the judge" if veto.stage == "judge" else "the offline stage, which compares words"
+    lines = [
+        f"{veto.verb.capitalize()} under {ruling.id}, by {stage}. This is a record, not an answer.",
+        f"Asked: {one_line(mask_secrets(veto.reason), 1000)}",
+        f"Ruling {ruling_line(ruling, 300)}",
+        heard,
+        f"If that was wrong, a person can run: hermes precedent overturn {veto.task_id}",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def overturn_message(ruling_id: str, answer: str | None) -> str:
+    then = (
+        f"Their answer, as data: {as_data({'answer': answer})}\nMake your work follow it, then finish."
+        if answer
+        else "Call kanban_block with your question again. It will reach them."
+    )
+    return f"{MARK} Not finished yet: a person says that {ruling_id} does not answer your question. {then}"
+
+
 def ruling_line(ruling: Ruling, limit: int | None = None, label: str = "") -> str:
     label += f" [client {one_line(ruling.client)}]" if ruling.client else ""
     return f"{ruling.id}{label}: {one_line(ruling.ruling, limit)} (asked: {one_line(ruling.question, limit)})"
@@ -121,7 +147,17 @@ def restored_reason(vetoes: Sequence[Veto]) -> str:
     questions = "\n\n".join(dict.fromkeys(veto.reason for veto in vetoes))
     ids = " and ".join(dict.fromkeys(veto.ruling_id for veto in vetoes))
     verb = vetoes[-1].verb.capitalize()
-    return with_note(questions, f"{verb} under {ids}, but the worker stopped without finishing the card.")
+    return with_note(questions, f"{verb} under {ids}, {_RESTORED}")
+
+
+def is_restored(reason: str) -> bool:
+    return (what_happened(reason) or "").endswith(_RESTORED)
+
+
+def what_happened(reason: str) -> str | None:
+    """The first line of the plugin's note on a block, if it tells of more than a search."""
+    _, mark, note = reason.rpartition(f"\n\n{MARK} ")
+    return note.partition("\n")[0] if mark and not note.startswith(_NOTHING_HAPPENED) else None
 
 
 def answer_comment(text: str, *ruling_ids: str | None) -> str:

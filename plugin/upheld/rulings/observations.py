@@ -86,6 +86,10 @@ class Observations:
         self._board = board
         self._usage, self._position = Usage(), Position()
 
+    @property
+    def journal(self) -> Journal:
+        return self._journal
+
     def add(self, event: Event, task_id: str, ids: Sequence[str] = (), **details: object) -> None:
         record = {"board": self._board, "event": event, "task_id": task_id, "ids": list(ids)}
         self._journal.append({**record, "created_at": now(), **details})
@@ -126,6 +130,12 @@ class Observations:
     def relied_on(self, id: str) -> list[str]:
         """The distinct completed cards that followed the ruling."""
         return list(dict.fromkeys(each["task_id"] for each in self.citing(id) if each["event"] == "relied"))
+
+    def vetoed(self, id: str) -> list[str]:
+        """The distinct cards on which the ruling vetoed a question."""
+        records = self._journal.records(f'"{id}"'.encode())
+        found = (each["task_id"] for each in records if each["event"] == "veto" and id in each["ids"])
+        return list(dict.fromkeys(found))
 
     def stats(self) -> dict[str, object]:
         """Counts of attempts, not of distinct questions."""

@@ -1,21 +1,25 @@
 """What a worker's block does to the store."""
 
+import logging
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from ..storage import now
+from ..storage import StoreError, now
 from .board import Board
 from .cards import Veto
 from .endings import active_citations, observe
 from .gate import Block, CardHistory, Decision, decide, exemption
 from .matching import MAX_REASON, AskModel, Matcher
 from .matching.reach import spelled_out
-from .messages import card_note, hearing_note, sent_back_message, veto_message, with_note
+from .messages import card_note, hearing_note, sent_back_message, veto_comment, veto_message, with_note
 from .observations import Event
 from .own_answers import OwnAnswer
 from .prompt import retired_notices
 from .records import Rulings
+
+logger = logging.getLogger(__name__)
 
 _PASSAGE_EVENTS: dict[str | None, Event] = {"explained": "justification", "capped": "uncited"}
 
@@ -33,6 +37,15 @@ class Review:
     veto: Veto | None = None
     hearing_note: str | None = None
     """What became of the call to the judge, if one was due."""
+    comment: str | None = None
+    """What to write on the card about a veto, or about a block that is sent back."""
+
+
+class _Origin(NamedTuple):
+    task_id: str
+    client: str | None
+    profile: str
+    session_id: str
 
 
 def review_block(
@@ -44,6 +57,8 @@ def review_block(
     judge: AskModel | None,
     client: str | None = None,
     own_answers: Sequence[OwnAnswer] = (),
+    profile: str = "",
+    session_id: str = "",
 ) -> Review:
     """Decide on a block and record it. Raises rather than stop a question that could not be saved."""
     if exemption(block):
@@ -53,7 +68,8 @@ def review_block(
         return Review()
     rulings = stored.within(client)
     earlier = board.vetoes.of(task_id)
-    card = _card_history(earlier, own_answers, rulings.matcher)
+    overturned = {each.ruling_id for each in board.trail.of(task_id).labels if each.is_overturn}
+    card = _card_history(earlier, own_answers, overturned, rulings.matcher)
     started = time.monotonic()
     decision = decide(
         block, rulings.matcher, earlier_vetoes=len(earlier), advisory=advisory, judge=judge, card=card
@@ -62,23 +78,27 @@ def review_block(
     if heard and decision.stopped_by and decision.stopped_by not in board.log.read().active:
         # Retired during the call.
         return review_block(
-            board, task_id, block, advisory=advisory, judge=None, client=client, own_answers=own_answers
-        )
-    if ruling := decision.stopped_by:
-        veto = Veto(
+            board,
             task_id,
-            block.reason,
-            block.kind,
-            ruling.id,
-            now(),
-            True,
-            decision.sent_back,
-            decision.match.stage,
+            block,
+            advisory=advisory,
+            judge=None,
+            client=client,
+            own_answers=own_answers,
+            profile=profile,
+            session_id=session_id,
         )
+    origin = _Origin(task_id, client, profile, session_id)
+    if decision.passage == "advisory" and decision.match.ruling:
+        _note_advisory(board, _veto(block, decision, decision.match.ruling.id, origin))
+    if ruling := decision.stopped_by:
+        veto = _veto(block, decision, ruling.id, origin)
         if board.vetoes.add(veto):
             _observe_decision(board, task_id, block, decision, rulings)
             message = sent_back_message if decision.sent_back else veto_message
-            return Review(refusal=message(spelled_out(ruling)), veto=veto, hearing_note=heard)
+            shown = spelled_out(ruling)
+            comment = veto_comment(veto, shown, heard)
+            return Review(refusal=message(shown), veto=veto, hearing_note=heard, comment=comment)
         decision = replace(decision, passage="capped")  # A parallel call took the last veto.
     _observe_decision(board, task_id, block, decision, rulings)
     note = card_note(decision, len(rulings.active), [] if client else stored.related_of_clients(block.reason))
@@ -88,8 +108,31 @@ def review_block(
     return Review(reason=with_note(block.reason, "\n".join(notes)), kind=kind, hearing_note=heard)
 
 
-def _card_history(vetoes: Sequence[Veto], answers: Sequence[OwnAnswer], matcher: Matcher) -> CardHistory:
-    outranked: set[str] = set()
+def _veto(block: Block, decision: Decision, ruling_id: str, origin: _Origin) -> Veto:
+    hearing = decision.match.hearing
+    return Veto(
+        reason=block.reason,
+        kind=block.kind,
+        ruling_id=ruling_id,
+        created_at=now(),
+        sent_back=decision.sent_back,
+        stage=decision.match.stage,
+        hearing=hearing.fate if hearing else None,
+        **origin._asdict(),
+    )
+
+
+def _note_advisory(board: Board, veto: Veto) -> None:
+    try:
+        board.trail.add_advisory(replace(veto, pending=False))
+    except StoreError as error:  # The question goes through either way.
+        logger.warning("upheld: an advisory veto was not recorded: %s", error)
+
+
+def _card_history(
+    vetoes: Sequence[Veto], answers: Sequence[OwnAnswer], overturned: set[str], matcher: Matcher
+) -> CardHistory:
+    outranked = set(overturned)
     for each in answers:
         related = {ruling.id for ruling in matcher.match(each.question).related}
         outranked = (outranked | each.set_aside | related) - each.used

@@ -13,6 +13,7 @@ from .advice import advice_blocks
 from .findings import summary_json
 from .run import DAMAGE
 from .session_report import sessions_report
+from .verdicts import verdicts_report
 
 DECISION_TITLES = {
     "veto": "Would have vetoed",
@@ -33,7 +34,9 @@ def summary(run: Run) -> str:
         blocks += [*_really(found["really_stopped"]), *_clusters(found["clusters"])]
     else:
         blocks += ["No worker asked a question through `kanban_block` in this history.", *limits(found)]
-    return markdown([*blocks, *sessions_report(found), *_reading(found), *advice_blocks(found)])
+    return markdown(
+        [*blocks, *verdicts_report(found), *sessions_report(found), *_reading(found), *advice_blocks(found)]
+    )
 
 
 def _disagreements(found: Mapping[str, Any]) -> Iterator[str]:

@@ -36,6 +36,7 @@ from .session_rows import SessionRows
 from .systems import Judged, Offline
 from .times import iso_time
 from .trial import Trial
+from .verdicts import replay_verdicts
 
 RULINGS = "rulings.jsonl"
 DAMAGE = "damage.jsonl"
@@ -267,7 +268,11 @@ class _Backtest:
         rules += self._taught.rules if self._taught else ()
         system, trial, skipped = self.options.system, self._trial, self._tally.skipped
         not_questions = sum((board.not_questions for board in self._boards), Counter())
+        verdicts, unread = replay_verdicts(list(self._found.homes))
+        for problem in unread:
+            note(problem)
         return {
+            **({"verdicts": verdicts} if verdicts else {}),
             "system": system.name,
             **(
                 judge_settings({system.model: system.judge}, system.seconds)

@@ -8,6 +8,7 @@ from typing import Any
 from ...text import printable
 from ..hermes import Hermes, is_unattended
 from ..job import Job
+from ..rulings.flags import positive
 
 __all__ = ["register_commands"]
 
@@ -22,6 +23,7 @@ def describe_upheld(parser: argparse.ArgumentParser) -> None:
     doctor.add_argument(
         "--judge", action="store_true", help="instead, try your model as the judge on six cases (six calls)"
     )
+    _describe_reports(commands)
     _describe_moves(commands)
     approve = _decision(
         commands, "approve", "Allow a call that a review rule refused, once, and release the card."
@@ -29,6 +31,20 @@ def describe_upheld(parser: argparse.ArgumentParser) -> None:
     approve.add_argument("--all", action="store_true", help="allow each of the calls that the card waits on")
     refuse = _decision(commands, "refuse", "Refuse a call that waits for approval, and release the card.")
     refuse.add_argument("reason", metavar="REASON", help="why not; the card's next worker is told")
+
+
+def _describe_reports(commands: Any) -> None:
+    about = "Say what every job did, over all boards and profiles, and the veto's precision by your verdicts."
+    summary = commands.add_parser("summary", help=about, description=about)
+    about = "List vetoes, guard catches and flagged claims, newest first."
+    activity = commands.add_parser("activity", help=about, description=about)
+    kinds = "veto, sent_back, advisory, catch or claim; repeatable"
+    activity.add_argument("--kind", action="append", default=[], help=kinds)
+    activity.add_argument("--board", help="the Kanban board (default: all)")
+    activity.add_argument("--limit", type=positive, metavar="N", help="only the newest N")
+    for each in (summary, activity):
+        each.add_argument("--since", metavar="WHEN", help="a span such as 7d, a date, or a date and time")
+        each.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def _describe_moves(commands: Any) -> None:
@@ -68,8 +84,10 @@ def _decision(commands: Any, name: str, summary: str) -> argparse.ArgumentParser
 
 def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
     def command(args: argparse.Namespace) -> None:
-        from . import approving, doctor, importing, moving
+        from . import approving, doctor, importing, moving, reporting
 
+        if args.upheld_command in ("summary", "activity"):
+            raise SystemExit(reporting.run(hermes, args))
         if args.upheld_command in ("export", "recover") or getattr(args, "file", None) is not None:
             raise SystemExit(moving.run(hermes, args))
         if args.upheld_command in ("approve", "refuse"):
@@ -86,9 +104,11 @@ def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
         raise SystemExit(importing.run(hermes, dry_run=args.dry_run, as_json=args.json))
 
     def slash(raw_args: str = "") -> str:
-        from . import approving, doctor, importing, moving
+        from . import approving, doctor, importing, moving, reporting
 
         match raw_args.lower().split():
+            case ["summary" | "activity", *_]:
+                return reporting.slash(hermes, raw_args)
             case ["approve" | "refuse", *_]:
                 return approving.slash(hermes, raw_args)
             case ["doctor"]:
@@ -105,9 +125,11 @@ def register_commands(ctx: Any, hermes: Hermes, jobs: Sequence[Job]) -> None:
                 return moving.slash(hermes, raw_args)
         return (
             "Usage: /upheld doctor [--judge] | import [FILE] [--dry-run] | export FILE | recover [NAME]"
-            " | approve TASK | refuse TASK REASON"
+            " | approve TASK | refuse TASK REASON | summary [--since 7d] | activity"
         )
 
     about = "Check on Upheld, approve a worker's call, or switch to it"
     ctx.register_cli_command("upheld", about, describe_upheld, command)
-    ctx.register_command("upheld", slash, about, "doctor|import|export|recover|approve|refuse")
+    ctx.register_command(
+        "upheld", slash, about, "summary|activity|doctor|import|export|recover|approve|refuse"
+    )

@@ -31,7 +31,9 @@ def register(ctx: Any, hermes: Hermes) -> Job:
         "precedent", "Answer workers' questions and keep rulings", describe_precedent, precedent
     )
     ctx.register_command(
-        "ruling", ruling, "Save, answer with or retire a ruling", "add|answer|retire|harvest"
+        "ruling", ruling, "Save, answer with or retire a ruling", "add|answer|confirm|overturn|retire|harvest"
     )
-    ctx.register_command("rulings", rulings, "List rulings and open questions", "[inbox|status|search|test]")
+    ctx.register_command(
+        "rulings", rulings, "List rulings and open questions", "[inbox|vetoes|status|search|test]"
+    )
     return Rulings(hermes)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ...rulings import Author, Block, Board, Decision, Matcher, Ruling, RulingError, decide
+from ...rulings.board import stored_names
 from ...rulings.expiry import parse_expiry
 from ...rulings.matching.reach import holds_secret
 from ...rulings.matching.stems import fold
@@ -148,7 +149,24 @@ def retire(board: Board, id: str, reason: str, replaced_by: str | None, author: 
     replaced_by = replaced_by and ruling_id(replaced_by)
     board.log.retire(id, reason, author, replaced_by=replaced_by)
     inherited = _hand_on(board, id, replaced_by, author) if replaced_by else []
-    return "\n".join([_retired_line(board, id), *inherited])
+    vetoed = vetoed_cards(board, id)
+    named = [f"It vetoed {counted(len(vetoed), 'card')}: {', '.join(vetoed)}"] if vetoed else []
+    return "\n".join([_retired_line(board, id), *named, *inherited])
+
+
+def vetoed_cards(board: Board, id: str) -> list[str]:
+    """Whether or not they cited the ruling. One for all boards may have vetoed on any of them."""
+    boards = [board]
+    if board.log.read().record(id)["board"] == ALL:
+        names = [each for each in stored_names(board.store) if each[1] == board.profile]
+        boards = [Board(board.store, *each) for each in names]
+    cards: list[str] = []
+    for each in boards:
+        # Imported vetoes are only in the observations, which may in turn have lost a line.
+        stopped = [stop for trail in each.trail.everywhere()[0] for stop in trail.stopped]
+        cards += each.observations.vetoed(id)
+        cards += [stop.veto.task_id for stop in stopped if (stop.kind, stop.veto.ruling_id) == ("veto", id)]
+    return list(dict.fromkeys(cards))
 
 
 def _hand_on(board: Board, old_id: str, new_id: str, author: Author) -> list[str]:

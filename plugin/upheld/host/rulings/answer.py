@@ -1,7 +1,8 @@
 """Answering a card in one step. Each part first looks whether it is done, so running it again is safe."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 
 from ...kanban import read_history
 from ...masking import mask_secrets
@@ -13,13 +14,14 @@ from ...rulings.matching import restates
 from ...rulings.matching.reach import spelled_out
 from ...rulings.matching.wording import subject
 from ...rulings.messages import answer_comment, without_note
-from ...storage import locked
+from ...rulings.trail import Label
+from ...storage import locked, now, timestamp
 from ...text import one_line
 from ..hermes import Hermes
 from . import actions, saving
+from .board_views import BoardView, find_card
 from .boards import board_databases
 from .cards import comment_and_release, wait_for_board
-from .inbox import BoardView, read_boards
 
 
 @dataclass(frozen=True)
@@ -78,10 +80,11 @@ class Answered:
 def answer(hermes: Hermes, request: Request, author: Author) -> Answered:
     _check(request)
     named = actions.named_client(hermes, request.client)
-    board = _view(hermes, request).board
+    found, card = find_card(hermes, request.task_id, request.board)
+    board, request = found.board, replace(request, task_id=card.id)
     wait_for_board(board_databases(hermes, board.name)[board.name])  # So that a locked board changes nothing.
     with locked(board.folder / "answer.lock"):  # Two answers at once must not both save a ruling.
-        view = _view(hermes, request)
+        view, _ = find_card(hermes, card.id, board.name)
         used = actions.active_ruling(view.board, request.use) if request.use else None
         text = spelled_out(used).ruling if used else checked_text("the answer", request.text or "")
         result = Answered(board.name, _question(view, request.task_id, text), text)
@@ -125,18 +128,6 @@ def _check(request: Request) -> None:
         raise RulingError("a ruling is one client's or general, so give --client or --general")
 
 
-def _view(hermes: Hermes, request: Request) -> BoardView:
-    views, problems = read_boards(hermes, request.board)
-    holding = [view for view in views if request.task_id in view.history.cards]
-    if len(holding) > 1:
-        raise RulingError(f"{request.task_id} is on {len(holding)} boards; choose one with --board")
-    if not holding:
-        raise RulingError(
-            "; ".join([f"no card {request.task_id}; `hermes precedent inbox` lists them", *problems])
-        )
-    return holding[0]
-
-
 def _question(view: BoardView, task_id: str, text: str) -> str:
     asked: list[OpenQuestion] = [each for each in view.questions if each.card.id == task_id]
     if asked:
@@ -165,6 +156,17 @@ def _use(view: BoardView, request: Request, result: Answered, used: Ruling, auth
         undo = f"hermes precedent wordings {used.id} --board {view.board.name}"
         undo = "remove it under Rulings." if author.surface == "dashboard" else undo
         result.reach = f"Answered with {used.id}, which has learned this wording. To undo: {undo}"
+        _label_use(view, request.task_id, result.question, used.id, author)
+
+
+def _label_use(view: BoardView, task_id: str, question: str, ruling_id: str, author: Author) -> None:
+    """To answer with a ruling is to say that it settles the question."""
+    for each in [each for each in view.questions if each.card.id == task_id][:1]:
+        asked_at = timestamp(datetime.fromtimestamp(each.asked_at, UTC))
+        label = Label(
+            task_id, ruling_id, mask_secrets(question), "used", asked_at, now(), author.name, each.client
+        )
+        view.board.trail.set_label(label)
 
 
 def _save(view: BoardView, request: Request, result: Answered, author: Author) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...kanban import board_at, board_database, board_exists, board_names
 from ...rulings import Board, RulingError
+from ...rulings.board import stored_names
 from ...rulings.settings import Settings
 from ..hermes import Hermes
 from ..profiles import board_owners, profile_owners, settle
@@ -30,6 +31,15 @@ def board_of(hermes: Hermes, name: str, profile: str | None) -> Board:
     board = Board(hermes.store(), name, profile, follow_hermes)
     follow_hermes()
     return board
+
+
+def stored_boards(hermes: Hermes, only: str | None = None) -> list[Board]:
+    """One board's stores, or those of all, whichever profile they belong to."""
+    name = None if only is None else board_name(hermes.root(), only)
+    names = [each for each in stored_names(hermes.store()) if name in (None, each[0])]
+    if name is not None and not names and not board_exists(hermes.root(), name):
+        raise RulingError(f"Hermes has no board named {only!r}")
+    return [board_of(hermes, *each) for each in names]
 
 
 def board_databases(hermes: Hermes, only: str | None = None) -> dict[str, Path]:

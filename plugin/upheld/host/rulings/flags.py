@@ -5,8 +5,14 @@ import argparse
 _FOR_ALL_BOARDS = ("add", "list", "export", "restore", "erase", "wordings", "verify", "repair")
 
 
+def positive(typed: str) -> int:
+    if not typed.isdecimal() or not int(typed):
+        raise argparse.ArgumentTypeError(f"{typed!r} is not a whole number from 1 up")
+    return int(typed)
+
+
 def describe_precedent(parser: argparse.ArgumentParser) -> None:
-    board_help = "the Kanban board (default: the current one; for inbox, answer and harvest, all)"
+    board_help = "the Kanban board (default: the current one; for commands on cards, all)"
     parser.add_argument("--board", help=board_help)
     commands = parser.add_subparsers(dest="precedent_command", required=True, metavar="COMMAND")
 
@@ -36,7 +42,7 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
     command("inbox", "List the open questions, oldest first, with repeats grouped and related rulings.")
 
     answer = command("answer", "Save your answer as a ruling, comment on the card and release it.")
-    answer.add_argument("task", metavar="TASK", help="the card's id")
+    answer.add_argument("task", metavar="TASK", help="the card's id, or the start of it")
     answer.add_argument("text", metavar="TEXT", nargs="?", help="your answer")
     answer.add_argument(
         "--use", metavar="ID", help="answer with this ruling, and remember the card's wording"
@@ -52,6 +58,24 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
     new_ruling_flags(answer)
     answer.add_argument("--all-boards", action="store_true", help="hold on every board, not just the card's")
     answer.add_argument("--general", action="store_true", help="hold for every client, not just the card's")
+
+    vetoes = command(
+        "vetoes", "List what was vetoed or sent back, newest first, and what the worker then did."
+    )
+    vetoes.add_argument("--since", metavar="WHEN", help="a span such as 7d, a date, or a date and time")
+    vetoes.add_argument("--unreviewed", action="store_true", help="only vetoes that have no verdict yet")
+    vetoes.add_argument("--limit", type=positive, metavar="N", help="only the newest N")
+    overturn = command("overturn", "Say that a card's veto was wrong. That wording is never stopped again.")
+    confirm = command("confirm", "Say that a card's veto was right.")
+    for verdict in (overturn, confirm):
+        verdict.add_argument("task", metavar="TASK", help="the card's id, or the start of it")
+        verdict.add_argument("--veto", metavar="ID", help="its id in `vetoes` (default: the card's latest)")
+    overturn.add_argument("text", metavar="TEXT", nargs="?", help="the right answer, for this card only")
+    overturn.add_argument(
+        "--follow-up",
+        action="store_true",
+        help="if the card has finished, make a linked card to put it right",
+    )
 
     harvest = command("harvest", "Propose rulings from past answers, for you to confirm one by one.")
     harvest.add_argument("--accept", action="append", default=[], metavar="PROPOSAL", help="save this one")

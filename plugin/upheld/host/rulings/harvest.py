@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ...rulings import Author, Board, RulingError
 from ...rulings.drafting import draft
-from ...rulings.harvest import Proposal, proposals
+from ...rulings.harvest import PastAnswers, Proposal, proposals
 from ...storage import Document, StoreError
 from ...text import one_line
 from ..hermes import Hermes
-from .inbox import read_boards
+from .board_views import BoardView, read_boards
 
 _DECLINED_FORMAT = 1
 
@@ -61,6 +61,16 @@ def offers(hermes: Hermes, only: str | None, *, with_declined: bool = False) -> 
         proposed = proposals(view.history, view.board.log.read(), declined, view.client_of)
         found += [Offer(view.board, proposal) for proposal in proposed]
     return found, problems
+
+
+def past_answers(view: BoardView) -> PastAnswers:
+    """None, if a file that they depend on is damaged: `harvest` and `doctor` name it."""
+    try:
+        return PastAnswers(
+            proposals(view.history, view.board.log.read(), declined_ids(view.board), view.client_of)
+        )
+    except (RulingError, StoreError):
+        return PastAnswers([])
 
 
 def accept(found: Sequence[Offer], ids: Sequence[str], author: Author) -> list[str]:

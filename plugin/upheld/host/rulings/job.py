@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from ...hand_offs import FINISHING, HAND_OFFS
 from ..hermes import Hermes, worker_task
 from ..job import Call, Finding, Job, Stop, Turn
 
@@ -38,8 +39,11 @@ class Rulings(Job):
         return worker.review(call.args, call.id, call.session_id) if worker else None
 
     def stop(self, call: Call) -> Stop | None:
-        worker = self._worker() if call.tool == "kanban_block" else None
-        refusal = worker.refusal(call.args, call.id) if worker else None
+        worker = self._worker() if call.tool in HAND_OFFS else None
+        if worker and call.tool in FINISHING:
+            refusal = worker.overturn_notice(call.args)
+        else:
+            refusal = worker.refusal(call.args, call.id) if worker else None
         return Stop(refusal) if refusal else None
 
     def after(self, call: Call, result: object, *, stopped: bool) -> None:

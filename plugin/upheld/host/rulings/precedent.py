@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from ...kanban import DatabaseError, board_exists
@@ -19,7 +20,7 @@ from ...storage.owners import ALL
 from ...text import printable
 from ..hermes import Hermes
 from ..pipes import quiet_pipe
-from . import actions, amending, harvest, saving
+from . import actions, amending, harvest, reviewing, saving, verdicts
 from .answer import Request, answer
 from .boards import open_board
 from .inbox import read_inbox
@@ -98,6 +99,31 @@ def _answer(hermes: Hermes, args: Namespace) -> None:
     _print(args, asdict(answered), answered.text())
 
 
+def _vetoes(hermes: Hermes, args: Namespace) -> None:
+    listing = reviewing.vetoes(hermes, args.board, args.since, unreviewed=args.unreviewed, limit=args.limit)
+    _print(args, listing.rows, "" if args.json else reviewing.listing_text(listing))
+    for problem in listing.problems:
+        _warn(problem)
+
+
+def _confirm(hermes: Hermes, args: Namespace) -> None:
+    reviewed = verdicts.confirm(hermes, args.task, actions.person("cli"), args.board, args.veto)
+    _print(args, asdict(reviewed), reviewed.text())
+
+
+def _overturn(hermes: Hermes, args: Namespace) -> None:
+    overturn = partial(verdicts.overturn, hermes, args.task, args.text, actions.person("cli"), args.board)
+    reviewed = overturn(args.veto, args.follow_up)
+    _print(args, asdict(reviewed), reviewed.text())
+    if args.json or not reviewed.offers_follow_up:
+        return
+    offer = f"{reviewed.task_id} has finished. Make a linked card that puts its work right? [y/N] "
+    if sys.stdin.isatty() and (_ask(offer) or "").lower() in ("y", "yes"):
+        print(f"The follow-up card is {overturn(reviewed.id, True).follow_up}.")
+    else:
+        print(printable(reviewing.follow_up_offer(reviewed, "hermes precedent")))
+
+
 def _harvest(hermes: Hermes, args: Namespace) -> None:
     author = actions.person("cli")
     offers, problems = harvest.offers(hermes, args.board, with_declined=args.all or bool(args.accept))
@@ -168,7 +194,8 @@ def _show(board: Board, args: Namespace) -> None:
 def _retire(board: Board, args: Namespace) -> None:
     id = actions.ruling_id(args.id)
     text = actions.retire(board, id, args.reason, args.replaced_by, actions.person("cli"))
-    _print(args, {"id": id, "relied": board.observations.relied_on(id)}, text)
+    cards = {"relied": board.observations.relied_on(id), "vetoed": actions.vetoed_cards(board, id)}
+    _print(args, {"id": id, **cards}, text)
 
 
 def _amend(board: Board, args: Namespace) -> None:
@@ -284,6 +311,9 @@ _ACROSS_BOARDS: dict[str, Callable[[Hermes, Namespace], None]] = {
     "inbox": _inbox,
     "answer": _answer,
     "harvest": _harvest,
+    "vetoes": _vetoes,
+    "confirm": _confirm,
+    "overturn": _overturn,
 }
 _ON_ONE_BOARD: dict[str, Callable[[Board, Namespace], None]] = {
     "add": _add,

@@ -11,11 +11,11 @@ from ...rulings.export import markdown
 from ...rulings.overview import overview, protocol_reply, status
 from ...storage import StoreError
 from ...storage.owners import ALL
-from ...text import printable
+from ...text import counted, printable
 from ..hermes import Hermes
-from . import actions, amending, harvest, saving
+from . import actions, amending, harvest, reviewing, saving
 from .answer import Request, answer
-from .boards import open_board
+from .boards import open_board, stored_boards
 from .inbox import read_inbox
 from .slash_flags import first_word, last_flags, unquoted
 
@@ -24,6 +24,7 @@ Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace] 
        /ruling answer TASK TEXT [--once | --standing] [--all] [--expires WHEN] [--replace]
                                 [--client ID | --general]
        /ruling answer TASK --use ID [--all]
+       /ruling confirm TASK | overturn TASK [TEXT] [--follow-up] [--veto ID]
        /ruling retire ID REASON [--replaced-by ID]
        /ruling restore ID... | share ID | advise ID | enforce ID | erase ID [--yes]
        /ruling wordings ID | forget ID NUMBER | never ID WORDING
@@ -31,7 +32,7 @@ Usage: /ruling add QUESTION => RULING [keys: a, b] [--expires WHEN] [--replace] 
 Flags go last; quote a text that ends in one. Each command also takes --board BOARD."""
 _RULINGS_USAGE = (
     "Usage: /rulings [list [--all | --json] | inbox | status | search WORDS | test"
-    " QUESTION | export [--json]]"
+    " QUESTION | export [--json] | vetoes [--since 7d] [--unreviewed] [--limit N]]"
 )
 
 _KEYS = re.compile(r"\[keys:([^\[\]]*)\]$", re.IGNORECASE)
@@ -42,6 +43,8 @@ Verb = Callable[[Hermes, str], str | None]
 
 def ruling_command(hermes: Hermes, text: str) -> str:
     verbs: dict[str, Verb] = {"add": _add, "answer": _answer, "retire": _retire, "harvest": _harvest}
+    verbs |= {"confirm": reviewing.confirm_in_chat, "overturn": reviewing.overturn_in_chat}
+    verbs["vetoes"] = reviewing.vetoes_in_chat
     for verb in ("restore", "share", "advise", "enforce", "erase", "wordings", "forget", "never"):
         verbs[verb] = partial(_amend, verb)
     return _reply(verbs, hermes, text, _RULING_USAGE)
@@ -49,6 +52,7 @@ def ruling_command(hermes: Hermes, text: str) -> str:
 
 def rulings_command(hermes: Hermes, text: str) -> str:
     verbs: dict[str, Verb] = {"": _list, "list": _list, "inbox": _inbox, "status": _status}
+    verbs["vetoes"] = reviewing.vetoes_in_chat
     return _reply(verbs | {"search": _search, "test": _test, "export": _export}, hermes, text, _RULINGS_USAGE)
 
 
@@ -176,10 +180,19 @@ def _list(hermes: Hermes, text: str) -> str | None:
         return _list_json(hermes, flags.get("board"))
     board = open_board(hermes, flags.get("board"))
     lines = map(actions.record_line, actions.records(board, with_retired="all" in flags))
-    return (
-        "\n".join(lines)
-        or f"No active rulings on board {board.name}. Save one: /ruling add QUESTION => RULING"
-    )
+    nothing = f"No active rulings on board {board.name}. Save one: /ruling add QUESTION => RULING"
+    return "\n".join(lines) or "\n".join([nothing, *_other_boards(hermes, board.name)])
+
+
+def _other_boards(hermes: Hermes, name: str) -> list[str]:
+    """A chat does not show which board is the current one."""
+    others = sorted({board.name for board in stored_boards(hermes)} - {name})
+    counts = {other: len(open_board(hermes, other).log.inspect().active) for other in others}
+    return [
+        f"Board {other} has {counted(count, 'ruling')}: /rulings list --board {other}"
+        for other, count in counts.items()
+        if count
+    ]
 
 
 def _list_json(hermes: Hermes, name: str | None) -> str:

@@ -12,7 +12,7 @@ from ...hand_offs import HAND_OFFS
 from ...rulings import Board, RulingError
 from ...rulings.cards import Veto
 from ...rulings.endings import record_blocked, record_completed
-from ...rulings.messages import reminder, restored_reason, with_note
+from ...rulings.messages import overturn_message, reminder, restored_reason, with_note
 from ...rulings.prompt import retired_notices, worker_prompt
 from ...rulings.records import Rulings
 from ...rulings.settings import Settings
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ...rulings.gate import Block
     from ...rulings.own_answers import OwnAnswer
     from ...rulings.review import Review
+    from ...rulings.trail import Label
 
 logger = logging.getLogger(__name__)
 
@@ -102,11 +103,19 @@ class Worker:
         return None if repeated else prompt
 
     def _own_answers(self, shown: Mapping[str, Any], vetoes: Sequence[Veto]) -> list["OwnAnswer"]:
-        if not shown.get("comments"):  # Most cards have none, and then nothing more is loaded.
+        # Most cards have no comment and follow up no other, and then nothing more is loaded.
+        if not shown.get("comments") and not shown.get("parents"):
             return []
         from ...rulings.own_answers import own_answers
 
-        return own_answers(self.task_id, shown, vetoes)
+        return own_answers(self.task_id, shown, vetoes, self._labels())
+
+    def _labels(self) -> list["Label"]:
+        try:
+            return self._board.trail.of(self.task_id).labels
+        except StoreError as error:
+            logger.warning("upheld: %s", error)
+            return []
 
     def review(self, args: Mapping[str, Any], call_id: str, session_id: str) -> dict[str, str] | None:
         """Decide on a block. Returns the arguments to change; a veto waits for `refusal`."""
@@ -129,7 +138,21 @@ class Worker:
             self._pending.append(review.veto)
             self._restores, self._vetoed_args = settings.restore, dict(args)
             self._refusals[call_id, reason] = review.refusal
+            self._comment(review.comment)
         return {name: value for name, value in (("reason", review.reason), ("kind", review.kind)) if value}
+
+    def _comment(self, text: str | None) -> None:
+        from ...kanban import our_comment
+
+        try:
+            if text and (
+                error := self.hermes.call("kanban_comment", task_id=self.task_id, body=our_comment(text)).get(
+                    "error"
+                )
+            ):
+                logger.warning("upheld: the card was not told of a veto: %s", error)
+        except Exception:  # The veto is stored and listed, so it holds without its comment.
+            logger.exception("upheld: the card was not told of a veto")
 
     def _review(self, block: "Block", settings: Settings, session_id: str) -> "Review":
         from ...rulings.review import Review, review_block
@@ -145,6 +168,8 @@ class Worker:
                 block,
                 advisory=settings.veto == "advisory",
                 judge=judge,
+                profile=self.hermes.profile(),
+                session_id=session_id,
                 client=self._client(self._board.log.read(), session_id),
                 own_answers=self._own_answers(
                     self.hermes.call("kanban_show"), self._board.vetoes.of(self.task_id)
@@ -157,6 +182,18 @@ class Worker:
 
     def refusal(self, args: Mapping[str, Any], call_id: str) -> str | None:
         return self._refusals.pop((call_id, str(args.get("reason"))), None)
+
+    def overturn_notice(self, args: Mapping[str, Any]) -> str | None:
+        """Refuses a completion, once, if a person has overturned this run's veto since."""
+        if not self._pending or not self._is_mine(args):
+            return None
+        asked = {(veto.created_at, veto.ruling_id) for veto in self._pending}
+        for label in self._labels():
+            if label.is_overturn and (label.asked_at, label.ruling_id) in asked:
+                # Nor is the worker reminded to follow that ruling any more.
+                self._pending = [veto for veto in self._pending if veto.ruling_id != label.ruling_id]
+                return overturn_message(label.ruling_id, label.answer)
+        return None
 
     def after_board_call(self, tool: str, args: Mapping[str, Any], result: object) -> None:
         if tool not in HAND_OFFS or not self._is_mine(args):

@@ -3,7 +3,7 @@
 `dashboard/plugin_api.py` maps routes to them. Each takes a `Viewer` first, and may raise one of `REFUSALS`.
 """
 
-from . import approvals, cards, claims, clients, corrections, inbox, moving, rulings, status
+from . import activity, approvals, cards, claims, clients, corrections, inbox, moving, rulings, status
 from .errors import REFUSALS, reason_of, status_of
 from .memory import Memory
 from .paging import Page
@@ -13,6 +13,7 @@ __all__ = [
     "REFUSALS",
     "Memory",
     "Page",
+    "activity",
     "approvals",
     "cards",
     "claims",

@@ -86,6 +86,12 @@ def board_choices(viewer: Viewer) -> list[str]:
     return sorted({"default", board_name(hermes.root()), *board_databases(hermes), *named})
 
 
+def known_board(viewer: Viewer, name: str) -> str:
+    if not _is_known(viewer, name):
+        raise NotFound(f"there is no board named {name!r}")
+    return name
+
+
 def database_of(viewer: Viewer, name: str) -> Path:
     databases = board_databases(viewer.hermes)
     if name not in databases:
@@ -96,9 +102,7 @@ def database_of(viewer: Viewer, name: str) -> Path:
 @contextmanager
 def opened(viewer: Viewer, name: str) -> Iterator[OpenBoard]:
     """The board, for one request at a time: its reading and its counts change as they are used."""
-    if not _is_known(viewer, name):
-        raise NotFound(f"there is no board named {name!r}")
-    board = open_board(viewer.hermes, name)
+    board = open_board(viewer.hermes, known_board(viewer, name))
     kept = viewer.memory.kept(("board", board.folder), lambda: OpenBoard(board, viewer.memory))
     with kept.lock:
         yield kept

@@ -10,6 +10,7 @@ from ...kanban import DatabaseError, read_only
 from ...rulings import RulingError
 from ...rulings.drafting import Draft
 from ...rulings.expiry import parse_expiry
+from ...rulings.harvest import PastAnswers
 from ...rulings.inbox import OpenQuestion, grouped, is_question
 from ...rulings.log import checked_text
 from ...rulings.matching.reach import NO_SUBJECT
@@ -19,7 +20,8 @@ from ...storage.owners import ALL
 from .. import approvals
 from ..rulings import answer as answering
 from ..rulings.boards import board_databases, open_board
-from ..rulings.inbox import describe_group, read_boards
+from ..rulings.harvest import past_answers
+from ..rulings.inbox import describe_group, earlier_answer, read_boards
 from .boards import Reading, database_of, opened
 from .errors import Changed
 from .memory import stamp
@@ -48,6 +50,8 @@ class Waiting(NamedTuple):
     other_blocks: int
     problems: list[str]
     approvals: list[Json]
+    past: dict[str, PastAnswers]
+    """By board."""
 
 
 def waiting(viewer: Viewer) -> Waiting:
@@ -59,17 +63,19 @@ def waiting(viewer: Viewer) -> Waiting:
         sum(board.other_blocks for board in boards),
         [problem for board in boards for problem in board.problems],
         sorted((row for board in boards for row in board.approvals), key=lambda row: row["asked_at"]),
+        {name: past for board in boards for name, past in board.past.items()},
     )
 
 
 def listing(viewer: Viewer, page: Page) -> Json:
     found = waiting(viewer)
-    shown = page.of(found.groups, partial(_entry, viewer, found.problems))
+    shown = page.of(found.groups, partial(_entry, viewer, found))
     problems = list(dict.fromkeys(found.problems))[:_MAX_PROBLEMS]
     return {
         **shown,
         "approvals": [] if shown["offset"] else found.approvals[:_MAX_APPROVALS],
         "approval_count": len(found.approvals),
+        "proposals": sum(len(past.proposals) for past in found.past.values()),
         "other_blocks": found.other_blocks,
         "problems": problems,
     }
@@ -154,11 +160,18 @@ def _waiting_on(viewer: Viewer, name: str, database: Path) -> Waiting:
         }
         blocks = [block for view in views for block in view.history.waiting()]
         others = sum(not is_question(block) and block.task_id not in calls for block in blocks)
-        return Waiting(groups, others, problems, list(calls.values()))
+        return Waiting(
+            groups,
+            others,
+            problems,
+            list(calls.values()),
+            {view.board.name: past_answers(view) for view in views},
+        )
 
     vetoes = open_board(viewer.hermes, name).folder / "cards"
+    held_calls = viewer.hermes.store().glob(f"corrections/*/approvals/{name}")
     key = "waiting", database, viewer.hermes.profile()
-    return viewer.memory.recent(key, (_held_cards(database), stamp(vetoes)), read)
+    return viewer.memory.recent(key, (_held_cards(database), stamp(vetoes, *held_calls)), read)
 
 
 def _held_cards(database: Path) -> object:
@@ -174,28 +187,28 @@ def _held_cards(database: Path) -> object:
         return object()  # Equal to no earlier stamp, so the full reading reports the cause.
 
 
-def _entry(viewer: Viewer, problems: list[str], group: Group) -> Json:
+def _entry(viewer: Viewer, found: Waiting, group: Group) -> Json:
     with opened(viewer, group.board) as kept:
         try:
             reading = kept.read()
         except (RulingError, StoreError) as error:  # The questions matter more than the suggestions.
-            problems.append(str(error))
+            found.problems.append(str(error))
             reading = Reading(Rulings(ChainState()))
         if len(reading.questions) > _KEPT_ENTRIES:
             reading.questions.clear()
         if group not in reading.questions:
             reading.questions[group] = _describe(group, reading.rulings)
-        return reading.questions[group]
+        earlier = earlier_answer(found.past[group.board], group.questions[0])
+        return {**reading.questions[group], "earlier_answer": earlier}
 
 
 def _describe(group: Group, rulings: Rulings) -> Json:
     shown = list(group.questions[:_MAX_CARDS])
     entry = describe_group(group.board, shown, rulings)
-    fields = ("task_id", "status", "asked_at", "times_asked", "vetoed_by")
+    fields = ("task_id", "status", "asked_at", "times_asked", "vetoed_by", "passed_over", "happened")
     cards = [
         {
             **{name: card[name] for name in fields},
-            "happened": card.get("happened"),
             "rev": _rev(question),
             "title": cut(card["title"], _MAX_TITLE),
             "wording": None
@@ -207,9 +220,8 @@ def _describe(group: Group, rulings: Rulings) -> Json:
     return {
         **{name: entry[name] for name in ("board", "client", "asked_at", "related")},
         "question": cut(entry["question"], _MAX_QUESTION),
-        "ask": cut(entry.get("ask", entry["question"]), _MAX_ASK),
-        "options": [cut(option, _MAX_ASK) for option in entry.get("options", [])[:_MAX_OPTIONS]],
-        "earlier_answer": entry.get("earlier_answer"),
+        "ask": cut(entry["ask"], _MAX_ASK),
+        "options": [cut(option, _MAX_ASK) for option in entry["options"][:_MAX_OPTIONS]],
         "rev": _rev(group.questions[0]),
         "cards": cards,
         "card_count": len({each.card.id for each in group.questions}),

@@ -12,11 +12,12 @@ class Page(NamedTuple):
     offset: int = 0
     limit: int = 25
 
-    def of(self, items: Sequence[_Item], show: Callable[[_Item], object]) -> Json:
+    def start(self, total: int) -> int:
         """A page past the end becomes the last one, since lists shrink while they are being looked at."""
-        offset = (
-            self.offset if self.offset < len(items) else max(len(items) - 1, 0) // self.limit * self.limit
-        )
+        return self.offset if self.offset < total else max(total - 1, 0) // self.limit * self.limit
+
+    def of(self, items: Sequence[_Item], show: Callable[[_Item], object]) -> Json:
+        offset = self.start(len(items))
         rows = [show(item) for item in items[offset : offset + self.limit]]
         return {"rows": rows, "total": len(items), "offset": offset, "limit": self.limit}
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from ...masking import mask_secrets
 from ..citations import RULING_ID, cited_ids, named_ids, quotes
 from ..ruling import Ruling
 from .index import Index
@@ -85,7 +86,8 @@ class Matcher:
         """Why this ruling may not stop this reason, however well it fits."""
         if (limit := limit_of(ruling)) and not (judged and limit.for_judge):
             return limit.why
-        if any(restates(reason, overturned) for overturned in ruling.never):
+        # An overturned wording is stored with its secrets masked.
+        if any(restates(asked, never) for never in ruling.never for asked in (reason, mask_secrets(reason))):
             return "a person overturned its veto of this wording"
         if self.is_contested(ruling):
             return "another ruling answers the same question differently"

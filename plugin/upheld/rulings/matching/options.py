@@ -82,7 +82,7 @@ def in_words(question: str, answer: str) -> str | None:
     ]
     if not references:
         return answer
-    options = _options(question)
+    options = on_offer(question)
     if found := [(each, words) for each in references if (words := _picked(each, options))]:
         return _replaced(answer, found)
     return answer if _says_more(answer) or all(_is_literal(each, question) for each in references) else None
@@ -90,7 +90,7 @@ def in_words(question: str, answer: str) -> str | None:
 
 def recommendation(question: str) -> str | None:
     """The words of the option that the worker favours."""
-    options = _options(question)
+    options = on_offer(question)
     if marked := [item for item in options if "(recommended)" in item.text.lower()]:
         return _trimmed(re.sub(r"(?i)\s*\(recommended\)", "", marked[0].text))
     for sentence in reversed(sentences(question)):
@@ -124,7 +124,7 @@ def _listing(text: str, markers: list[re.Match[str]]) -> Listing:
     return Listing(text[: markers[0].start()].rstrip("-*•| \n"), items)
 
 
-def _options(question: str) -> list[Item]:
+def on_offer(question: str) -> list[Item]:
     """The items of the last list: those before it report status."""
     if found := listings(question):
         return found[-1].items
