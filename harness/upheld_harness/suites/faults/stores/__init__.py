@@ -5,7 +5,7 @@ from .claims import CallRecords, FlagLogs, SentBack
 from .clients import Bindings, ClientRecords
 from .corrections import ImportedRules, Ledgers, Rules, VerifiedTasks
 from .owners import MovedBoards, MovedProfiles
-from .reviews import HeldCalls
+from .reviews import HeldCalls, Labels
 from .rulings import AmendedRulings, ImportedRulings, MergedRulings, Observations, Rulings, Vetoes
 
 __all__ = ["STORES"]
@@ -21,6 +21,7 @@ STORES: tuple[Store, ...] = (
     VerifiedTasks(),
     Ledgers(),
     HeldCalls(),
+    Labels(),
     ImportedRules(),
     CallRecords(),
     SentBack(),
