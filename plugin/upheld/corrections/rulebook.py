@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..storage import Document, StoreError, locked, now
-from ..storage.files import canonical, read_file
+from ..storage.files import read_file
 from ..storage.owners import FIRST_SHARED
 from .matching import RuleSet, validate
 from .rule import Rule, RuleError, parse, stored
 
 FORMAT = 2
 MAX_RULES = 5000
+_FIELDS_OF_VERSION_2 = frozenset(("only_if", "code_only", "stops", "spares"))
+_ACTS_OF_VERSION_2 = ("create", "force-with-lease")
 _SETTLED_SECONDS = 2.5  # The coarsest file systems keep times in steps of two seconds.
 
 
@@ -198,10 +200,19 @@ class Rulebook:
 
 
 def _versioned(fields: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 would pass over these two limits, and so stop calls that the rule spares."""
-    text = canonical(fields["rules"])
-    is_narrowed = b'"only_if":' in text or b'"code_only":' in text
-    return {**fields, "v": 2 if is_narrowed else 1}
+    """With the oldest format that can hold the rules, since other profiles may still run an older Upheld."""
+    return {**fields, "v": 2 if any(_needs_version_2(rule) for rule in fields["rules"]) else 1}
+
+
+def _needs_version_2(stored_part: object) -> bool:
+    """Version 1 would pass over a new field, and so stop calls that the rule spares, or skip a new act."""
+    if isinstance(stored_part, list):
+        return any(map(_needs_version_2, stored_part))
+    return isinstance(stored_part, dict) and (
+        not _FIELDS_OF_VERSION_2.isdisjoint(stored_part)
+        or stored_part.get("act") in _ACTS_OF_VERSION_2
+        or _needs_version_2([stored_part.get("matches"), stored_part.get("checks")])
+    )
 
 
 def checked_fields(document: Document, key: str) -> dict[str, Any]:
