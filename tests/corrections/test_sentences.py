@@ -27,7 +27,8 @@ from upheld.corrections.sentences.flags import stray_flag
         ("never run `echo a, b. Never`", "guard", "`echo a, b. Never`"),
         ("dist/ is generated, don't edit it", "guard", "changing dist/"),
         ("you can edit .env.local but not .env", "guard", "changing .env (except .env.local)"),
-        ("don't start the server (`npm run dev`)", "guard", "`npm run dev`"),
+        ("don't run the seeder (bin/seed.py)", "guard", "`bin/seed.py`"),
+        ("never push to main/master", "guard", "a push to main; a push to master"),
         ("before you edit Cargo.toml, check with me", "review", "changing Cargo.toml"),
         ("never run npm publish without asking me first", "review", "`npm publish`"),
         ("in src/, don't use console.log", "check", "console.log written to src/"),
@@ -71,6 +72,29 @@ def test_what_a_sentence_becomes(sentence, rung, covers):
 )
 def test_no_guard_is_guessed(sentence):
     assert [rule.rung for rule in read(sentence)] == ["reminder"]
+
+
+@pytest.mark.parametrize(
+    ("narrow", "wider"),
+    [
+        ("never run `make wipe`", "never run `make wipe ...`"),
+        ("never run `make wipe`", "never empty the till (`make wipe`)"),
+        ("never run `make wipe`", "never run `make wipe` (the `till` target calls it)"),
+        ("never use yarn; use pnpm", "never use yarn; use pnpm, for example"),
+        ("never use yarn. It is slow", "never use yarn. It is slow" + ", very slow" * 5),
+        ("use `eza` instead of `ls`", r"use `\ls` instead of `ls`"),
+        ("never run `shipit`", "never run `lint`"),
+        ("never run `git pull`", "never run `git pull` on main or master"),
+        ("never run `rsync -a`", "never run `rsync -a` for backups"),
+        ("no `fetch()` in src/", "no `fetch(url)` in src/"),
+        ("no emojis in src/", "no emojis"),
+        ("never run ./till.sh", "no ./till.sh"),
+        ("ask me before `fly deploy`", "ask me before deploying"),
+    ],
+)
+def test_only_the_narrow_form_is_compiled(narrow, wider):
+    assert read(narrow)[0].rung != "reminder"
+    assert read(wider)[0].rung == "reminder"
 
 
 def test_a_sentence_read_in_part_is_a_reminder_that_names_the_rest():

@@ -6,8 +6,8 @@
 
 `quoting` hides quoted text from the grammar, `clauses` splits a sentence, `stances` says whether a clause
 forbids, asks for approval or permits, `conditions` takes off its ending, and `targets` reads what is left.
-`sparing` adds the exceptions, and `doubts` looks for anything that was passed over. Whatever is not
-understood in full becomes a reminder: a guessed guard is worse than none.
+`sparing` adds the exceptions, and `doubts` admits only short sentences with nothing passed over.
+Whatever is not understood in full becomes a reminder: a guessed guard is worse than none.
 """
 
 from .reading import Reading, read, reading

@@ -34,7 +34,8 @@ def branch_matches(item: str) -> list[Match]:
         return _with_lease(Match("branch", "*", "force-push"), plain)
     if guarded := _GUARDED_BRANCH.fullmatch(plain):
         return [Match("branch", guarded[1], act) for act in ("push", "commit")[: 1 if guarded[2] else 2]]
-    found = _BRANCH.fullmatch(pattern(r"^(?:do|use|run|make) (\S+?)(?:e?s)?\b").sub(r"\1", plain))
+    act_first = pattern(r"^(?:do|use|run|make) (\S+?)(?:e?s)?\b").sub(r"\1", plain)
+    found = _BRANCH.fullmatch(pattern(r"^(?:git )?push (?:--force|-f)(?= )").sub("force-push", act_first))
     if not found:
         return []
     act, name = (found[1] or found[2]).lower().replace("remove", "delete"), found[3]

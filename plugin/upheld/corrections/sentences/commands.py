@@ -29,8 +29,6 @@ _ENDING = pattern(
     rf"{_NOUNS}(?:(?:to|for) (?:\w+ )?(?:install|search|find|manag|packag|dep(?:s|endenc)|librar|download"
     r"|format|lint|delet|remov|grep|container|add|everything|build|run).*|in (?:commits|scripts|commands))?"
 )
-# Any purpose will do where the command is spelled out with a flag, or has a replacement.
-_ENDING_OF_EXACT = pattern(rf"{_NOUNS}(?:to|for) .+")
 _DESCRIBED = pattern(r"(?:the|that|our|any) (?:(?!(?:of|in|to|for|with|from|but)\b)[a-z-]+ ){1,2}(?=`)")
 _WITH = pattern(r"(?:with|using) (?:the )?(\S+)(?: flag| option)? ?(.*)")
 _ON = pattern(
@@ -50,7 +48,6 @@ _NAME = re.compile(r"[a-z][a-z0-9_+-]*")
 _PLURAL = re.compile(r"(?!logs|images|routes|ps|ls|status)[a-z]+[^s]s")
 _TOOL = pattern(r"(?:the )?(\S+) tools?")
 _PLACEHOLDER = re.compile(r"<[\w .-]+>")
-_ELLIPSIS = re.compile(r" (?:\.\.\.|…)")
 _TOOLS = (
     "execute_code",
     "delegate_task",
@@ -131,13 +128,18 @@ def command_line(phrase: str, verb: str, *, trusting: bool = False) -> str | Non
     head[0] = start
     if (found := _WITH.fullmatch(rest)) and reveal(found[1]).startswith("-"):
         head, rest = [*head, reveal(found[1])], found[2]
-    elif (found := _ON.fullmatch(rest)) and (head[0] in ("ssh", "scp") or re.search("[./~`_-]", found[1])):
+    elif (found := _ON.fullmatch(rest)) and (
+        head[0] in ("ssh", "scp") or re.search("[./~_-]", reveal(found[1]))
+    ):
         head, rest = [*head, reveal(found[1])], ""
     elif pattern("with sudo|as root").fullmatch(rest):
         head, rest = ["sudo", *head], ""
-    line = _PLACEHOLDER.sub("?*", _ELLIPSIS.sub("", " ".join(head))).strip()
-    is_exact = " -" in line or (trusting and " " in line)
-    return line if _ENDING.fullmatch(rest) or (is_exact and _ENDING_OF_EXACT.fullmatch(rest)) else None
+    return _PLACEHOLDER.sub("?*", " ".join(head)).strip() if _ENDING.fullmatch(rest) else None
+
+
+def _is_task(word: str) -> bool:
+    """`build` and `dev` name scripts, which any number of programs can start."""
+    return word in words("nouns") or word in words("verbs")
 
 
 def _ends_command(tokens: list[str], at: int) -> bool:
@@ -178,7 +180,8 @@ def _start(token: str, head: list[str], verb: str, trusting: bool) -> str | None
         return None
     if is_quoted(token):
         is_known = is_program(program) or program in words("everyday-programs") or _SETTING.match(program)
-        is_plausible = verb == "run" or trusting or has_flag or (" " in first and _NAME.fullmatch(program))
+        is_run = verb == "run" and not _is_task(program)
+        is_plausible = is_run or trusting or has_flag or (" " in first and _NAME.fullmatch(program))
         return (
             first
             if is_known
@@ -189,7 +192,7 @@ def _start(token: str, head: list[str], verb: str, trusting: bool) -> str | None
         )
     if _SCRIPT.fullmatch(first):
         return first if verb == "run" or (verb == "use" and len(head) == 1) else None
-    is_name = _NAME.fullmatch(first) and first not in words("nouns") and words("nouns").isdisjoint(head[1:])
+    is_name = _NAME.fullmatch(first) and not _is_task(first) and words("nouns").isdisjoint(head[1:])
     is_plain = not re.search("(?:ing|ed|ive|ous|ful|ly|al|[^s]s)$", first)
     return (
         first

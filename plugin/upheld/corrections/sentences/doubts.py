@@ -1,9 +1,14 @@
-"""Signs that a sentence says more than the grammar made of it. Any one of them leaves it a reminder."""
+"""What must be accounted for before a sentence is enforced. Any one doubt leaves it to the model.
+
+The grammar passes over reasons and advice. That is safe only while they are short and plain: what people
+quote, put in brackets or explain at length usually changes the rule.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 
 from ..rule import Check
+from .files import explicit_regex
 from .quoting import QUOTE, reveal
 from .targets import Target, is_command_match
 from .vocabulary import pattern
@@ -15,17 +20,48 @@ MAY_MATTER = pattern(
     r"|as well|likewise|allowed|permitted|forbidden|banned|prohibited|fine|acceptable|approval|permission"
     r"|never|avoid|must not|do not|etc|(?:may|can) (?:still |be )?(?:use|run|edit|call)d?)\b"
 )
+_MAX_WORDS = 24
+_MAX_WORDS_PASSED_OVER = 10
+_OPEN_GROUP = pattern(
+    r"(?<!/)\b(?:e\.g|i\.e|etc|such as|for (?:example|instance)"
+    r"|(?:or|and) (?:similar|other|equivalent|the like))\b"
+)
+_BRACKETS = re.compile(r"(?<!\S)\(([^()]*)\)")
+_CLOSING_CONTRAST = pattern(r"\((?:not|never) \S+\)\.?$")
+_PLACEHOLDER = re.compile(r"\.\.\.|…|\[[^\]]+\]|\{\w+\}|(?i:\b(?:foo|xxx+)\b)|path/to")
+_ONE_NAME = re.compile(r"[\w.@/-]+(?:!|\(\))?")
 
 
 def doubts(prepared: str, found: Mapping[str, Sequence[Target]], asides: Sequence[str]) -> list[str]:
-    """The doubtful parts. `found` is by stance, and `asides` are the clauses that forbid nothing."""
+    """The doubtful parts. `found` is by stance, and `asides` are the clauses that yielded nothing."""
+    banned = [*found["forbid"], *found["ask"]]
     offered = re.findall(QUOTE, " ".join(asides))
     in_bans = [each for each in re.findall(QUOTE, prepared) if each not in offered]
     return (
-        _passed_over(in_bans, [each for targets in found.values() for each in targets])
-        or _offered_by_example(found["forbid"], found["permit"])
-        or _offered_but_banned(found["forbid"], offered)
+        _examples(prepared)
+        or _brackets(prepared)
+        or _passed_over(in_bans, [*banned, *found["permit"]])
+        or _unknown_offers(offered, banned)
+        or _offered_by_example(banned, found["permit"])
+        or _too_long(prepared, asides)
     )
+
+
+def _examples(prepared: str) -> list[str]:
+    """An example or a placeholder stands for others, which the sentence does not list."""
+    quotations = [reveal(each, "`") for each in re.findall(QUOTE, prepared)]
+    return _OPEN_GROUP.findall(prepared) or [
+        each for each in quotations if _PLACEHOLDER.search(each) and not explicit_regex(each.strip("`"))
+    ]
+
+
+def _brackets(prepared: str) -> list[str]:
+    """Brackets may hold one name, a plain remark or a closing "not X". The rest may refer to anything."""
+    return [
+        reveal(inside, "`")
+        for inside in _BRACKETS.findall(_CLOSING_CONTRAST.sub("", prepared))
+        if " " in inside and ("`" in inside or MAY_MATTER.search(inside))
+    ]
 
 
 def _passed_over(quotations: Sequence[str], targets: Sequence[Target]) -> list[str]:
@@ -35,6 +71,18 @@ def _passed_over(quotations: Sequence[str], targets: Sequence[Target]) -> list[s
         reveal(quotation, "`")
         for quotation in quotations
         if not any(word in traces for word in re.findall(r"\w+", reveal(quotation).lower()) or [""])
+    ]
+
+
+def _unknown_offers(quotations: Sequence[str], banned: Sequence[Target]) -> list[str]:
+    """An alternative that is not spared must be one name, and must not hold what is banned."""
+    names = {each.label.removesuffix("()") if isinstance(each, Check) else each.pattern for each in banned}
+    offers = [reveal(each) for each in quotations]
+    return [
+        f"`{offer}`"
+        for offer in offers
+        if offer not in names  # "`make wipe` is destructive, so never run it" offers nothing.
+        and not (_ONE_NAME.fullmatch(offer) and names.isdisjoint(re.findall(r"[\w.-]+", offer)))
     ]
 
 
@@ -48,7 +96,7 @@ def _offered_by_example(banned: Sequence[Target], permitted: Sequence[Target]) -
     ]
 
 
-def _offered_but_banned(banned: Sequence[Target], offered: Sequence[str]) -> list[str]:
-    """In "not `now()`, but `now(UTC)`", the check would fail the very text that is asked for."""
-    calls = [each.must_not_match for each in banned if isinstance(each, Check) and each.label.endswith("()")]
-    return [reveal(each, "`") for each in offered if any(re.search(call, reveal(each)) for call in calls)]
+def _too_long(prepared: str, asides: Sequence[str]) -> list[str]:
+    if len(" ".join(asides).split()) > _MAX_WORDS_PASSED_OVER:
+        return [reveal(each, "`") for each in asides]
+    return [reveal(prepared, "`")] if len(prepared.split()) > _MAX_WORDS else []

@@ -22,11 +22,9 @@ _KIND_IN_FOLDER = pattern(r"(.+?) (?:in|inside|under|within) (.+)")
 _LOOKS_LIKE_PATH = re.compile(
     r"[\w~$*.\[\]{},@+/\\:-]*[./*_\\][\w~$*.\[\]{},@+/\\:-]*|[A-Z]\w+file|[A-Z]{5,}"
 )
-_USUAL_FOLDERS = ("vendor", "dist", "src", "lib", "docs", "infra", "build", "fixtures", "app")
+_USUAL_FOLDERS = ("vendor", "dist", "src", "lib", "docs", "infra", "build", "fixtures", "app", "migrations")
 _DOT_FILES = pattern(r"\.(?:env|git.*|.*rc|.*ignore|.*config|htaccess|ds_store)")
-_ANYWHERE = pattern(
-    r"(?:(?:the|our|my|any|your|committed|source) )*(?:code|codebase|files?|sources?|commits?)"
-)
+_ANYWHERE = pattern(r"(?:(?:the|our|my|any|your|committed|source) )*(?:code|codebase|files?|sources?)")
 _PROSE_FILES = ("*.md", "*.rst", "*.txt")
 _TEXT_BEFORE = pattern(
     r"(?:(?:any|an?|the|stray|leftover|debug|raw|bare|new|more|words?|strings?|text|calls? to) )+(?=\S)"
@@ -42,9 +40,13 @@ _CALL = re.compile(r"^[\w.]+!?\(|^console\.\w+|^\w+!$|^as any$")
 # With no file named, these could as well be a path, a list, a flag, a package or an ordinary word.
 _NOT_PLAINLY_TEXT = re.compile(
     r"-.*|[\w~.-]*/[\w./ -]*"
-    r"|(?!\w+-(?:disable|ignore)|(?:var|enum|eval|goto|debugger|noqa)$)[a-z]+(?:-[a-z]+)*"
+    r"|(?!\w+-(?:disable|ignore)|(?:var|enum|eval|goto|debugger|noqa)$)(?:[a-z]+|[A-Za-z]+(?:-[A-Za-z]+)+:?)"
 )
 _NO_FOLDERS_NAME = ("root", "home", "current", "working", "parent", "project", "top-level", "same", "other")
+# A name, the start of a call or a few words. Longer code, such as `Optional[str]`, is an example of a kind.
+_ONE_SPELLING = re.compile(r"[^\s()\[\]{}]+(?: [\w*:@.-]+){0,2}(?:\(\)?)?")
+# With no file named, a ban on these is as much about replies and commit messages.
+_TYPOGRAPHY = pattern("emoji|dash")
 _ONE_WORD = re.compile(r"\w+")
 
 
@@ -133,12 +135,14 @@ def _text_regex(phrase: str, *, loosely: bool) -> str | None:
         or look_up("content", reveal(bare))
         or look_up("content", reveal(name))
     ):
-        return known[0]
+        return known[0] if loosely or not _TYPOGRAPHY.search(phrase) else None
     if regex := explicit_regex(name):
         return regex
     if "`" in name and (not is_quoted(name) or ", " in reveal(name)):
         return None  # A quotation with words around it describes text, and a list in one has many orders.
     text = reveal(name)
+    if not _ONE_SPELLING.fullmatch(text):
+        return None
     if not loosely and (text.partition(" ")[0] in words("programs") or _NOT_PLAINLY_TEXT.fullmatch(text)):
         return None
     is_named = name != bare or pattern("word|string").search(phrase[: len(phrase) - len(bare)])

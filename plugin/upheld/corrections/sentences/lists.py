@@ -7,12 +7,18 @@ from .files import globs
 from .quoting import reveal
 from .vocabulary import pattern, verb, words
 
+_BEFORE_PLACE = pattern(r"(.+ (?:to|into|onto|on|against|from)) (?:the )?\S+")
 _LEAD = pattern(r"(\S+(?: (?:to|into|onto|on|with|in|under))?) .+")
 
 
 def readings(item: str, before: list[str], after: list[str]) -> list[str]:
     """The ways to read an item, likeliest first."""
-    return _with_object(item, after) or _with_program(item, before) or _with_verb(item, before)
+    return (
+        _with_object(item, after)
+        or _with_place(item, before)
+        or _with_program(item, before)
+        or _with_verb(item, before)
+    )
 
 
 def _has_verb(item: str) -> bool:
@@ -27,6 +33,13 @@ def _with_object(item: str, after: list[str]) -> list[str]:
     bare = pattern("^(?:to|into|on) ").sub("", shared)
     stands_alone = bare == shared and not globs(bare)
     return [f"{item} {shared}", f"{item} {bare}", *[item] * stands_alone]
+
+
+def _with_place(item: str, before: list[str]) -> list[str]:
+    """B in "git pull on A or B" is another place, and never a thing of its own."""
+    last = next((each for each in reversed(before) if " " in each), "")
+    found = _BEFORE_PLACE.fullmatch(last)
+    return [f"{found[1]} {item}"] if found and " " not in item and not _has_verb(item) else []
 
 
 def _with_program(item: str, before: list[str]) -> list[str]:

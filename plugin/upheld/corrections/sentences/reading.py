@@ -111,7 +111,7 @@ def _read_clause(clause: str, parts: _Parts) -> None:
             parts.advice += [reveal(stance.body, "`")] if _ADVICE.match(stance.body) else []
             if not found and " " in stance.body and MAY_MATTER.search(stance.body if own[1:] else clause):
                 parts.unread.append(reveal(clause, "`"))
-            parts.asides.append(clause)
+            parts.asides += [] if any(isinstance(each, Match) for each in found) else [stance.body]
             parts.others += not found and not (parts.last[1] and len(clause.split()) <= 8)
         elif not _read_stance(stance, parts, trusting=offers_program):
             parts.unread.append(reveal(clause, "`"))
@@ -123,9 +123,9 @@ def _read_clause(clause: str, parts: _Parts) -> None:
 
 
 def _spells_out(clause: str, described: str) -> bool:
-    """As in "the seeder (`make seed`)". In "the whole suite (`pytest`)", some uses of it are allowed."""
-    is_name = is_quoted(clause) or re.fullmatch(r"\S*[/.*]\S+", clause)
-    return bool(is_name) and not pattern(r"\b(?:all|full|whole|entire|bare)\b").search(described)
+    """As in "the seeder (bin/seed.py)". A command in its place would be one way of many to do the thing."""
+    is_one_thing = pattern(r"\S+ (?:the|generated) (?:[a-z-]+ )?[a-z-]+").fullmatch(described)
+    return bool(is_one_thing and re.fullmatch(r"\S*[/.*]\S+", reveal(clause)))
 
 
 def _refer_back(stance: Stance, parts: _Parts) -> None:

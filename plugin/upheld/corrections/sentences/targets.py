@@ -17,6 +17,7 @@ _ADVERBS = pattern(
     r"^(?:(?:ever|manually|directly|accidentally|blindly|actually|even|think (?:about|of)|go and|go"
     r"|try to|attempt to|any|every|all|each|more|direct|manual|a|an) )+(?=\S)"
 )
+_TRUNKS = {"main", "master", "trunk", "develop"}
 _PUTS = words("putting")
 _CONTENT = pattern(r"(.+?) (?:anywhere )?(?:in|into|to|inside|under|within|from) (.+)")
 _PATH_ACTS = {
@@ -66,9 +67,9 @@ def is_command_match(target: Target) -> TypeGuard[Match]:
 
 
 def _as_list(found: re.Match[str]) -> str:
-    """`npm/yarn` is a list, and `src/app` a path."""
+    """`npm/yarn` and `main/master` are lists, and `src/app` a path."""
     names = found[0].split("/")
-    return " or ".join(names) if all(map(is_program, names)) else found[0]
+    return " or ".join(names) if all(map(is_program, names)) or set(names) <= _TRUNKS else found[0]
 
 
 def _plain_verb(item: str) -> str:
@@ -109,6 +110,8 @@ def _without_verb(item: str) -> list[Target]:
     first, _, rest = reveal(item).partition(" ")
     is_code = bool(_CODE.match(first))
     paths = [] if is_code else globs(item)
+    if first.startswith("./") or first.endswith(".sh"):
+        return []  # Not to be run, or not to be changed?
     if paths and all(_PLAINLY_A_PATH.search(path) or path not in first for path in paths):
         return [Match("path_glob", path) for path in paths]
     is_text = is_code or look_up("content", reveal(item)) or (rest and _ABOUT_TEXT.fullmatch(rest))
@@ -162,7 +165,7 @@ def _content(act: str) -> list[Target]:
         return []
     if first not in _PUTS and re.fullmatch("[a-z]+", found[1]) and not look_up("content", found[1]):
         return []  # "Don't search in vendor/" has a verb that we do not know, and no text.
-    if first in ("use", "call") and is_program(reveal(found[1]).partition(" ")[0]):
+    if (first in ("use", "call") or first not in _PUTS) and is_program(reveal(found[1]).partition(" ")[0]):
         return []  # To run it in that folder, or to write it into those files?
     if first in ("put", "commit", "add") and found[2].lower() in ("git", "version control", "the repo"):
         return [Match("path_glob", path, "commit") for path in globs(found[1])]
