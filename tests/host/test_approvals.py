@@ -1,5 +1,7 @@
 """A review rule in a worker, over boards that Hermes's own code writes."""
 
+import sys
+
 import pytest
 
 from host.cards import Cards, working
@@ -109,3 +111,13 @@ def test_a_damaged_file_allows_nothing_and_is_named(operator, cards):
     assert str(path) in operator.precedent("inbox").err
     with working(operator, cards, id):
         assert not runs(operator, "make ship")
+
+
+def test_an_unforeseen_error_allows_nothing(operator, cards, monkeypatch):
+    id = refused(operator, cards, "make ship")
+    for name, module in list(sys.modules.items()):
+        if name.endswith("host.corrections.approving"):
+            monkeypatch.setattr(module, "Approvals", lambda *_: 1 / 0)
+    operator.cli("upheld", "approve", id)
+    with working(operator, cards, id):
+        assert "nobody can give it here" in operator.call("terminal", command="make ship")["error"]

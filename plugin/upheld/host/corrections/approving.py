@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from ...corrections.approvals import Approvals, HeldCall, held_call
 from ...corrections.matching import Action, Hit
 from ...corrections.store import Store
-from ...rulings import RulingError
-from ...storage import StoreError
 from ...text import MARK, as_data, one_line
 from ..hermes import Hermes, worker_task
 from ..rulings.boards import board_name
@@ -40,11 +38,11 @@ def decisions(hermes: Hermes, store: Store, *, in_full: bool = False) -> str:
         decided = [
             call for call in (approvals.calls() if approvals else ()) if call.state in ("approved", "refused")
         ]
-    except (RulingError, StoreError) as error:
+        shown = decided if in_full else decided[-_PROMPT_CALLS:]
+        return "\n".join(decision(call, None if in_full else _PROMPT_CHARACTERS) for call in shown)
+    except Exception as error:  # This is part of a refusal, and a hook that raises would let the call run.
         logger.warning("upheld: %s", error)
         return ""
-    shown = decided if in_full else decided[-_PROMPT_CALLS:]
-    return "\n".join(decision(call, None if in_full else _PROMPT_CHARACTERS) for call in shown)
 
 
 def decision(call: HeldCall, limit: int | None = None) -> str:
