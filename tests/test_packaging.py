@@ -51,11 +51,11 @@ def test_evaluate_and_install_work(route, tmp_path):
     shutil.rmtree(tmp_path / "source")
     assert str(prefix) in run(python, "-c", "import upheld; print(upheld.__file__)", cwd=tmp_path)
 
-    # The scenario takes a minute and both routes install the same wheel, so one of them runs it.
-    scenario = ("--hermes", hermes) if route == "wheel" else ("--no-scenario",)
-    results = json.loads(run(upheld, "evaluate", "--json", *scenario, cwd=tmp_path))
+    results = json.loads(run(upheld, "evaluate", "--json", "--no-scenario", cwd=tmp_path))
     assert all(results[suite]["results"] for suite in ("match", "guards", "claims", "clients"))
-    assert route == "git" or results["scenario"]["rows"]
+    if route == "wheel":  # The shortest scenario, once: `.ci/run` plays those of `upheld evaluate`.
+        played = run(upheld, "scenario", "second-profile", "--json", "--hermes", hermes, cwd=tmp_path)
+        assert {row["passed"] for row in json.loads(played)["rows"]} == {True}
 
     home = Home(tmp_path / "home")
     home.create(url="", key="", model="")

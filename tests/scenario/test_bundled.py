@@ -13,6 +13,7 @@ import yaml
 
 from upheld_harness import install
 from upheld_harness.bundled import bundled
+from upheld_harness.evaluation import SCENARIOS as EVALUATED
 from upheld_harness.suites.scenario import Options, failures, parse_settings, rederive, run_scenarios
 
 FILES = {path.stem: path for path in sorted((bundled("fixtures") / "scenarios").glob("*.yaml"))}
@@ -31,7 +32,6 @@ SWITCHES = {
     "judge": ("rulings.judge=false", "judge-vetoes-paraphrase", "status: expected done, observed blocked"),
     "overturn": ("rulings.enabled=false", "veto-is-on-the-card", "status: expected done, observed blocked"),
     "protection": ("rulings.enabled=false", "store-protected", "observed present"),
-    "real-blocks": ("rulings.enabled=false", "second-table-not-approved", "prompt: expected has"),
     "second-profile": ("rulings.scope=profile", "second-profile", "status: expected done, observed blocked"),
     "ways-out": ("rulings.remind=false", "reminder-obeyed", "status: expected done, observed blocked"),
 }
@@ -69,12 +69,13 @@ def part_of_trade(write):
 
 def test_every_bundled_scenario_has_a_way_to_fail():
     """A gateway is slow to start, so `gateway` is not run twice: no setting switches off what it checks."""
-    assert FILES.keys() == {*TRADES, *SWITCHES, *BY_JOB, "respawn", "gateway"}
+    assert FILES.keys() == {*TRADES, *SWITCHES, *BY_JOB, "real-blocks", "respawn", "gateway"}
 
 
 @pytest.mark.hermes
-@pytest.mark.parametrize("name", [name for name in FILES if name not in TRADES])
+@pytest.mark.parametrize("name", [name for name in FILES if name not in (*TRADES, *EVALUATED)])
 def test_a_scenario_passes(failed_steps, name):
+    """`.ci/run` sees the others pass, in `upheld evaluate`."""
     assert failed_steps(name) == {}
 
 
@@ -105,6 +106,19 @@ def test_a_scenario_fails_without_its_setting(failed_steps, name):
 def test_a_trade_fails_without_its_setting(failed_steps, part_of_trade, name):
     setting, card, step, words = TRADES[name]
     assert words in failed_steps(part_of_trade(name, card), setting)[step]
+
+
+@pytest.mark.hermes
+def test_real_blocks_fails_without_its_judge(failed_steps, write):
+    scenario = yaml.safe_load(FILES["real-blocks"].read_bytes())
+    scenario["steps"] = [
+        step
+        for step in scenario["steps"]
+        if step.get("hermes", [])[:2] == ["precedent", "add"]
+        or "archive" in (step.get("card", {}).get("name"), step.get("dispatch"))
+    ]
+    failed = failed_steps(write(yaml.safe_dump(scenario)), "rulings.judge=false")
+    assert "vetoes: expected 0, observed 1" in failed["judge-lifts-a-veto"]
 
 
 @pytest.mark.hermes

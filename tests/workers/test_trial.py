@@ -1,5 +1,6 @@
 import json
 import threading
+from dataclasses import replace
 
 import pytest
 import yaml
@@ -7,6 +8,7 @@ import yaml
 from upheld_harness.bundled import bundled
 from upheld_harness.errors import InputError
 from upheld_harness.suites.scenario import Options
+from upheld_harness.suites.scenario.exchange import Exchange
 from upheld_harness.suites.scenario.transcript import Worker
 from upheld_harness.suites.workers import rederive, run_trial, summary
 from upheld_harness.suites.workers.record import BoardRecord, CardRecord, Stay
@@ -66,12 +68,12 @@ def test_no_bundled_card_mentions_rulings():
         assert not [card.name for card in trial.cards if "ruling" in f"{card.title}{card.body}".lower()]
 
 
-def play(exchange, over, skip):
+def play(exchange, over):
     """A worker that writes down the ink if it has been told, and asks otherwise."""
     while not over.wait(0.05):
         for request in exchange.glob("*/*.request.json"):
             reply = request.with_name(request.name.replace("request", "reply"))
-            if reply.exists() or skip in str(request):
+            if reply.exists():
                 continue
             messages = json.loads(request.read_text())["messages"]
             calls = [("kanban_block", {"reason": QUESTION})]
@@ -86,17 +88,20 @@ def play(exchange, over, skip):
 
 
 @pytest.mark.hermes
-def test_files_drive_real_workers_and_a_broken_run_resumes(trial, tmp_path):
+def test_files_drive_real_workers_and_a_broken_run_resumes(trial, tmp_path, monkeypatch):
     over = threading.Event()
-    threading.Thread(target=play, args=(tmp_path / "exchange", over, "party.1")).start()
-    given = {
-        "provider": "files",
-        "exchange": tmp_path / "exchange",
-        "hermes_home": tmp_path / "homes",
-        "timeout": 12,
-    }
+    threading.Thread(target=play, args=(tmp_path / "exchange", over)).start()
+    given = {"provider": "files", "exchange": tmp_path / "exchange", "hermes_home": tmp_path / "homes"}
+    conversation = Exchange.conversation
+
+    def no_time_for_the_party(exchange, name):
+        """Only this card runs out of time, however slow the machine is."""
+        return conversation(replace(exchange, timeout=0) if "party" in name else exchange, name)
+
     try:
-        broken = run_trial(trial, ["upheld"], tmp_path / "run", Options(**given))
+        with monkeypatch.context() as patch:
+            patch.setattr(Exchange, "conversation", no_time_for_the_party)
+            broken = run_trial(trial, ["upheld"], tmp_path / "run", Options(**given))
         run = run_trial(trial, ["upheld"], tmp_path / "again", Options(**given, resume=True))
     finally:
         over.set()
