@@ -520,8 +520,8 @@ var CATCHES = {
   block: "blocked",
   observe: "would have blocked",
   review: "asked about",
-  review_unattended: "refused a worker's",
-  check_failed: "failed"
+  review_unattended: "held",
+  check_failed: "found fault with"
 };
 var LABELS = {
   failed: "the run failed",
@@ -538,7 +538,7 @@ var Catch = ({ action, rule, tool, evidence, at }) => h(
   Stack,
   { style: { gap: 2 } },
   h(Code, null, evidence),
-  h(Facts, null, `${rule} ${CATCHES[action] ?? action} ${tool}`, at && h(Age, { at }))
+  h(Facts, null, `${rule} ${CATCHES[action] ?? action} a ${tool} call`, at && h(Age, { at }))
 );
 var Flag = ({ claim, severity, label, surface, at }) => h(
   Stack,
@@ -616,16 +616,16 @@ function useKept(name, initial) {
 // dashboard/ui/summary.js
 var percent = (share) => `${Math.round(share * 100)}%`;
 var some = (value, words) => value > 0 && `${number(value)} ${words}`;
-var Figure = ({ name, value, children }) => h(
+var Figure = ({ name, value, width = 130, children }) => h(
   Stack,
-  { role: "group", "aria-label": name, style: { gap: 0, flex: "1 1 130px" } },
+  { role: "group", "aria-label": name, style: { gap: 0, flex: `1 1 ${width}px` } },
   h(Faint, null, name),
   h("strong", { style: { fontSize: "1.5em" } }, value),
   h(Facts, null, children)
 );
 var Precision = ({ name, of: { rate, low, high, confirmed, reviewed, unreviewed } }) => h(
   Figure,
-  { name, value: reviewed ? percent(rate) : "–" },
+  { name, width: 280, value: reviewed ? percent(rate) : "–" },
   reviewed ? `${number(confirmed)} of ${number(reviewed)} right` : "none reviewed",
   reviewed > 0 && `95% interval ${percent(low)} to ${percent(high)}`,
   some(unreviewed, "unreviewed")
@@ -1636,10 +1636,10 @@ var Asked = ({ entry: { ask, options, question } }) => h(
   h(Text, { whole: true, style: { fontSize: "1.1em", fontWeight: 600 } }, ask),
   options.length > 0 && h(
     "ul",
-    { "aria-label": "Options on offer", style: { margin: 0, paddingLeft: 20, listStyle: "disc" } },
+    { "aria-label": "Options on offer", style: { margin: 0, paddingLeft: 12, listStyle: "none" } },
     options.map((option, key) => h("li", { key }, h(Words, null, option)))
   ),
-  ask.trim() !== question.trim() && h(Quote, null, h(Faint, null, "In full"), h(Text, null, question))
+  ask.trim() !== question.trim() && h(Quote, null, h(Faint, null, "In full"), h(FaintText, null, question))
 );
 function Cards({ entry, draft, update }) {
   const { board, cards, card_count } = entry;

@@ -207,6 +207,7 @@ def test_a_ruling_is_added_replaced_and_retired_from_the_keyboard(world, visit, 
     keys = page.keyboard
     page.get_by_role("tab", selected=True).focus()
     keys.press("ArrowRight")
+    keys.press("ArrowRight")
     page.get_by_label("Board", exact=True).select_option("keys")
     expect(page.get_by_text("No rulings on board keys yet")).to_be_visible()
 

@@ -106,10 +106,10 @@ class World:
     def work(self, id, board, *calls):
         """A real worker takes the board's only ready card, and its scripted model makes these calls."""
         processes = Processes(self.home.folder, self.env, 180, threading.Event())
-        with Provider(key="x") as provider:
+        with Provider() as provider:
             provider.serve(ScriptedWorker([Move(call=tool, args=args) for tool, args in calls], {}))
             config = yaml.safe_load((self.root / "config.yaml").read_text())
-            config["model"]["base_url"] = provider.url
+            config["model"] |= {"base_url": provider.url, "api_key": provider.key}
             (self.root / "config.yaml").write_text(yaml.safe_dump(config))
             processes.run(HERMES, ["kanban", "--board", board, "dispatch"])
             events = self.kanban("list_events", id, board=board)

@@ -11,8 +11,8 @@ const CATCHES = {
   block: "blocked",
   observe: "would have blocked",
   review: "asked about",
-  review_unattended: "refused a worker's",
-  check_failed: "failed",
+  review_unattended: "held",
+  check_failed: "found fault with",
 };
 const LABELS = {
   failed: "the run failed",
@@ -31,7 +31,7 @@ export const Catch = ({ action, rule, tool, evidence, at }) =>
     Stack,
     { style: { gap: 2 } },
     h(Code, null, evidence),
-    h(Facts, null, `${rule} ${CATCHES[action] ?? action} ${tool}`, at && h(Age, { at })),
+    h(Facts, null, `${rule} ${CATCHES[action] ?? action} a ${tool} call`, at && h(Age, { at })),
   );
 
 export const Flag = ({ claim, severity, label, surface, at }) =>

@@ -11,6 +11,7 @@ import {
   Disclosure,
   Facts,
   Faint,
+  FaintText,
   Panel,
   Quote,
   Row,
@@ -80,10 +81,10 @@ const Asked = ({ entry: { ask, options, question } }) =>
     options.length > 0 &&
       h(
         "ul",
-        { "aria-label": "Options on offer", style: { margin: 0, paddingLeft: 20, listStyle: "disc" } },
+        { "aria-label": "Options on offer", style: { margin: 0, paddingLeft: 12, listStyle: "none" } },
         options.map((option, key) => h("li", { key }, h(Words, null, option))),
       ),
-    ask.trim() !== question.trim() && h(Quote, null, h(Faint, null, "In full"), h(Text, null, question)),
+    ask.trim() !== question.trim() && h(Quote, null, h(Faint, null, "In full"), h(FaintText, null, question)),
   );
 
 function Cards({ entry, draft, update }) {

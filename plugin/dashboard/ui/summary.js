@@ -9,10 +9,10 @@ import { count, number } from "./words.js";
 const percent = (share) => `${Math.round(share * 100)}%`;
 const some = (value, words) => value > 0 && `${number(value)} ${words}`;
 
-const Figure = ({ name, value, children }) =>
+const Figure = ({ name, value, width = 130, children }) =>
   h(
     Stack,
-    { role: "group", "aria-label": name, style: { gap: 0, flex: "1 1 130px" } },
+    { role: "group", "aria-label": name, style: { gap: 0, flex: `1 1 ${width}px` } },
     h(Faint, null, name),
     h("strong", { style: { fontSize: "1.5em" } }, value),
     h(Facts, null, children),
@@ -21,7 +21,7 @@ const Figure = ({ name, value, children }) =>
 const Precision = ({ name, of: { rate, low, high, confirmed, reviewed, unreviewed } }) =>
   h(
     Figure,
-    { name, value: reviewed ? percent(rate) : "–" },
+    { name, width: 280, value: reviewed ? percent(rate) : "–" },
     reviewed ? `${number(confirmed)} of ${number(reviewed)} right` : "none reviewed",
     reviewed > 0 && `95% interval ${percent(low)} to ${percent(high)}`,
     some(unreviewed, "unreviewed"),

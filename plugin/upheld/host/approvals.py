@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..corrections.approvals import Approvals, HeldCall, State, cards_with_calls
 from ..corrections.ledger import Ledger, masked
+from ..corrections.messages import APPROVAL_PREFIX
 from ..kanban import Card, our_comment
 from ..rulings import Author, RulingError
 from ..rulings.log import checked_text
@@ -181,7 +182,7 @@ def _row(view: BoardView, card: Card, calls: Sequence[HeldCall]) -> dict[str, An
         "title": card.title,
         "status": card.status,
         "asked_at": min(call.asked_at for call in calls),
-        "question": without_note(reasons[-1]) if reasons else "",
+        "question": without_note(reasons[-1]).removeprefix(APPROVAL_PREFIX).strip() if reasons else "",
         "calls": [_call_row(call) for call in calls],
     }
 

@@ -147,7 +147,7 @@ def _clients(reading: Reading, since: str | None) -> dict[str, int]:
     for library in {each.root: each for each in found if each}.values():
         with suppress(NotebookError, OSError):  # `doctor` says what is wrong with a library.
             for entry in library.recent().entries:
-                counts["clients"] += entry.kind == "client"
+                counts["clients"] += entry.kind == "client" and not entry.problems
                 counts["changed"] += (library.root / entry.path).stat().st_mtime >= start
     return counts
 

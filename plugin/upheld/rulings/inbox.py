@@ -15,6 +15,8 @@ from .matching.sentences import sentences
 from .messages import what_happened, without_note
 from .repeats import group_repeats
 
+_SHORT_REASON = 300
+
 
 @dataclass(frozen=True)
 class OpenQuestion:
@@ -94,8 +96,12 @@ def ask_and_options(question: str) -> tuple[str, list[str]]:
     """What to show first: the sentences that ask something, and the list that an answer can pick from."""
     items = on_offer(question)
     listed = [f"{item.name.upper()}) {item.text}" if item.name else item.text for item in items]
-    asking = [part for part in sentences(question) if is_asking(part)]
-    # Numbered questions are their own list, and a question that picks from the list follows its last item.
+    parts = sentences(question)
+    # With no question in it, a long reason tends to end in its request.
+    asking = [part for part in parts if is_asking(part)] or (
+        parts[-1:] if len(question) > _SHORT_REASON else []
+    )
+    # Numbered questions are no options. The last item is not tried, since the ask may trail it.
     if any(is_asking(item.text) for item in items[:-1]):
         listed = []
     return " ".join(asking) or question, listed
