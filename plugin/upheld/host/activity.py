@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from ..claims.log import Origin
@@ -25,6 +25,9 @@ VETO_KINDS = ("veto", "sent_back", "advisory")
 KINDS = (*VETO_KINDS, "catch", "claim")
 
 Row = dict[str, Any]
+
+# A page asks for the same rows every few seconds, and masking their questions costs more than finding them.
+_masked = lru_cache(maxsize=256)(mask_secrets)
 
 
 class Filter(NamedTuple):
@@ -141,7 +144,7 @@ def _veto_row(board: Board, stopped: Stopped, cards: _CardsOnBoard) -> Row:
         "task_id": veto.task_id,
         "profile": veto.profile,
         "session_id": veto.session_id,
-        "question": mask_secrets(question),
+        "question": _masked(question),
         "ruling_id": veto.ruling_id,
         "stage": veto.stage,
         "hearing": veto.hearing,

@@ -109,12 +109,7 @@ class Trail:
         if not self._folder.is_dir():
             return {}
         with naming(self._folder), os.scandir(self._folder) as entries:
-            files = [
-                (each.name, each.stat(follow_symlinks=False))
-                for each in entries
-                if each.name.endswith(".json")
-            ]
-        return {name: (status.st_ino, status.st_size, status.st_mtime_ns) for name, status in files}
+            return {each.name: _stamp(each) for each in entries if each.name.endswith(".json")}
 
     def _read(self, name: str) -> CardTrail | StoreError:
         document = Document(self._folder / name, FORMAT)
@@ -125,6 +120,11 @@ class Trail:
 
     def _document(self, task_id: str) -> Document:
         return Document(self._folder / f"{file_name(task_id)}.json", FORMAT)
+
+
+def _stamp(file: os.DirEntry[str]) -> object:
+    status = file.stat(follow_symlinks=False)
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def _subject(label: Label) -> tuple[str, str]:
