@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from host.cards import Cards
 from upheld.host.rulings import answer as answering
 from upheld.rulings import Board, RulingError
 from upheld.rulings.cards import Veto
@@ -14,30 +15,6 @@ from upheld_harness.install import install_plugin
 pytestmark = pytest.mark.hermes
 
 QUESTION = "Should the export be CSV or Parquet?"
-
-
-class Cards:
-    def __init__(self, kanban, board=None):
-        self.kanban, self.board = kanban, board
-
-    def do(self, function, *args, **kwargs):
-        with self.kanban.connect_closing(board=self.board) as connection:
-            return getattr(self.kanban, function)(connection, *args, **kwargs)
-
-    def asking(self, reason, kind="needs_input", assignee="default"):
-        id = self.do("create_task", title="A card", assignee=assignee)
-        if reason:
-            assert self.do("block_task", id, reason=reason, kind=kind)
-        return id
-
-    def answered(self, reason, text):
-        id = self.asking(reason)
-        self.do("add_comment", id, "default", f"UNBLOCK: {text}")
-        self.do("unblock_task", id)
-        return id
-
-    def state(self, id):
-        return self.do("get_task", id).status, [comment.body for comment in self.do("list_comments", id)]
 
 
 @pytest.fixture

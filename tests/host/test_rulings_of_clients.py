@@ -2,7 +2,7 @@
 
 import pytest
 
-from host.test_operator import Cards
+from host.cards import Cards
 
 QUESTION = "Should invoices show prices with tax or without tax?"
 
