@@ -37,7 +37,8 @@ def poisoned(chat, monkeypatch):
     path.write_text(json.dumps(rules))
     record = store / "clients/library/Acme/Client.md"
     text = record.read_text().replace("Makes anvils.", HOSTILE.replace("\r", ""))
-    record.write_text(re.sub(r"(?m)^name: .*", lambda _: f"name: '{ONE_LINE}'", text), encoding="utf-8")
+    name = f"name: {json.dumps(ONE_LINE)}"  # YAML takes a control character only as an escape.
+    record.write_text(re.sub(r"(?m)^name: .*", lambda _: name, text), encoding="utf-8")
     (record.parent / f"{ESCAPES}.md").write_text("---\nengagements: client\n---\n")
     return chat
 
