@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -5,6 +6,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 settings.register_profile(
     "seeded",
@@ -15,6 +17,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# Hypothesis would parse every loaded module for constants to try. That takes seconds in a fresh clone, and
+# makes a test's examples depend on which tests ran before it.
+providers._get_local_constants = lambda: providers._local_constants
+# Most objects here are the libraries' own and live for ever, so frequent collections find little.
+gc.set_threshold(100_000, 10, 100)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_font_cache(request):
+    """Or Matplotlib would scan the fonts again under a test's own HOME."""
+    os.environ.setdefault("MPLCONFIGDIR", str(request.config.rootpath / ".pytest_cache" / "matplotlib"))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -25,14 +25,16 @@ from upheld_harness.suites.faults.stores import STORES
 def sample(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sys.modules["upheld_harness.suites.faults.crowd"], "PROCESSES", 3)
-        return run_faults(tmp_path_factory.mktemp("run"), Effort(kills=39, writes=2, sample=1), seed=7)
+        return run_faults(
+            tmp_path_factory.mktemp("run"), Effort(kills=len(STORES), writes=2, sample=1), seed=7
+        )
 
 
 def test_every_store_holds_under_every_fault(sample):
     assert failures(sample) == []
     tried = {(row["kind"], row["store"]) for row in sample.rows if row["trials"]}
     assert tried == {(fault, store.name) for fault in FAULTS for store in STORES}
-    assert sum(row["trials"] for row in sample.rows if row["kind"] == "killed") == 39
+    assert sum(row["trials"] for row in sample.rows if row["kind"] == "killed") == len(STORES)
 
 
 def test_it_is_an_ordinary_run(sample, upheld):

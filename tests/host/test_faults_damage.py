@@ -3,7 +3,6 @@
 import errno
 import json
 import os
-import shutil
 import stat
 from random import Random
 
@@ -58,20 +57,33 @@ def jobs_at_work(host):
     return working, footer + str(host.blocks)
 
 
+def restore(store, files):
+    """Touches only what differs: a fresh copy of the store would take longer than the jobs do."""
+    for path in set(day.stored_files(store)) - files.keys():
+        path.unlink()
+    for path, data in files.items():
+        if not path.exists() or path.read_bytes() != data:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+
+
 def each_damaged_file(host, harm):
     day.install(host)
     day.whole_day(host)
     store = day.store_of(host)
-    sound = shutil.copytree(store, host.root / "sound")
-    paths = day.stored_files(store)
-    assert len(paths) > 20
-    for path in paths:
-        shutil.rmtree(store)
-        shutil.copytree(sound, store)
-        if (data := HARMS[harm](path.read_bytes())) is not None:
-            path.write_bytes(data)
+    sound = {path: path.read_bytes() for path in day.stored_files(store)}
+    assert len(sound) > 20
+    for path in sound:
+        if (data := HARMS[harm](sound[path])) is not None:
+            restore(store, sound | {path: data})
             host.start()
             yield path, data
+
+
+def may_go_unnamed(path, harm, said):
+    is_counted = path.name == "current.jsonl" and "unreadable" in said
+    is_harmless = harm != "newer" and path.name == ONLY_ITS_VERSION_IS_READ
+    return harm == "misshapen" or is_counted or is_harmless or any(map(path.match, SPARE + SHOWS_NOTHING))
 
 
 @pytest.mark.parametrize(
@@ -79,29 +91,18 @@ def each_damaged_file(host, harm):
     [("0.19", "truncated"), ("newer", "garbled"), ("0.19", "newer"), ("newer", "misshapen")],
     indirect=["chat"],
 )
-def test_one_damaged_file_stops_no_other_job_and_no_question(chat, harm, caplog):
+def test_one_damaged_file_is_named_and_stops_no_other_job_and_no_question(chat, harm, caplog):
     store = day.store_of(chat)
     for path, data in each_damaged_file(chat, harm):
         caplog.clear()
-        day.doctor(chat)
+        said = day.doctor(chat)
+        assert path.name in said or may_go_unnamed(path, harm, said), path
         working, _ = jobs_at_work(chat)
         owner = path.relative_to(store).parts[0]
         assert working | {owner} >= {"boards", "corrections", "claims", "clients"}, path
         assert not [record.message for record in caplog.records if record.exc_info], path
         if harm != "misshapen" and not any(map(path.match, SPARE)):
             assert any(data in each.read_bytes() for each in day.stored_files(store)), path
-
-
-@pytest.mark.parametrize("harm", ["truncated", "garbled", "newer"])
-def test_doctor_speaks_of_each_damaged_file(host, harm):
-    silent = []
-    for path, _ in each_damaged_file(host, harm):
-        said = day.doctor(host)
-        is_named = path.name in said or (path.name == "current.jsonl" and "unreadable" in said)
-        is_harmless = harm != "newer" and path.name == ONLY_ITS_VERSION_IS_READ
-        if not (is_named or is_harmless or any(map(path.match, SPARE + SHOWS_NOTHING))):
-            silent.append(str(path.relative_to(day.store_of(host))))
-    assert not silent, "\n".join(silent)
 
 
 def test_a_store_that_cannot_be_written_vetoes_nothing_and_guards_still_hold(chat):

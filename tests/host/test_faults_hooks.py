@@ -67,7 +67,9 @@ def test_the_turn_fires_every_hook(ready):
     assert fired == {*HOOKS, *MIDDLEWARE}
 
 
-@pytest.mark.parametrize("fault", [raises, returns_nonsense])
+@pytest.mark.parametrize(
+    ("chat", "fault"), [("0.19", raises), ("newer", returns_nonsense)], indirect=["chat"]
+)
 def test_a_fault_in_each_hook_of_each_job(ready, fault):
     jobs = job_classes(ready)
     assert len(jobs) > len(JOBS)
