@@ -30,6 +30,7 @@ EXPORT = "Should the export be CSV or Parquet?"
             "accounts with magic links",
         ),
         ("How many replicas do the workers get?", "2", "2"),
+        ("How much deposit do commissions take?", "A third.", None),
         ("Is the parser in Rust or C?", "C", "C"),
         ("Should exports have a header row?", "yes", "yes"),
         ("May I add dev dependencies?", "Yes", "Yes"),

@@ -16,8 +16,8 @@ from .words import keys
 MAX_REASON = 20_000
 """Of a longer reason only the two ends are read, and it is never stopped."""
 MAX_CANDIDATES = 12
-# Similarity times familiarity. Under one question in ten from another project reaches it by chance.
-_RELATED = 0.018
+# Similarity times familiarity. About one question in ten from another project reaches it by chance.
+_RELATED = 0.022
 _LEAST_RELATED = 0.04
 
 

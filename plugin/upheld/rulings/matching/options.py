@@ -27,7 +27,8 @@ _ENDS = (
 _REFERENCE = lazy_regex(
     rf"(?i:\b(?:the )?(?:option|choice|number) ?#?)\(?(?P<name>{_NAME})\)?(?![.,]?\w)"
     rf"|(?:^|(?<=\s))[#(]?(?P<bare>{_NAME})\)?{_ENDS}"
-    rf"|(?i:\b(?:the )?(?P<ordinal>{'|'.join(_ORDINALS)})(?: (?:one|option|choice)\b|{_ENDS}))"
+    rf"|(?i:(?<!\ba )(?<!one )\b(?:the )?(?P<ordinal>{'|'.join(_ORDINALS)})"
+    rf"(?: (?:one|option|choice)\b|{_ENDS}))"
 )
 _AGREEMENT = lazy_regex(
     r"(?i)\b(?:(?:your|the) (?:rec|recommend\w+|suggest\w+|propos\w+|prefer\w+|pick)(?: one| option)?"
