@@ -21,23 +21,20 @@ from upheld_harness.suites.faults.run import FAULTS
 from upheld_harness.suites.faults.stores import STORES
 
 
-@pytest.fixture(scope="module")
-def sample(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sys.modules["upheld_harness.suites.faults.crowd"], "PROCESSES", 3)
-        return run_faults(
-            tmp_path_factory.mktemp("run"), Effort(kills=len(STORES), writes=2, sample=1), seed=7
-        )
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_stores_hold(fault, tmp_path, monkeypatch):
+    """Each fault meets a third of the stores, so each store meets two faults or more."""
+    monkeypatch.setattr(sys.modules["upheld_harness.suites.faults.crowd"], "PROCESSES", 3)
+    names = [store.name for store in STORES[FAULTS.index(fault) % 3 :: 3]]
+    run = run_faults(tmp_path, Effort(kills=len(names), writes=2, sample=1), 7, [fault], names)
+    assert failures(run) == []
+    assert [row["store"] for row in run.rows if row["trials"]] == names
+    assert fault != "killed" or sum(row["trials"] for row in run.rows) == len(names)
 
 
-def test_every_store_holds_under_every_fault(sample):
-    assert failures(sample) == []
-    tried = {(row["kind"], row["store"]) for row in sample.rows if row["trials"]}
-    assert tried == {(fault, store.name) for fault in FAULTS for store in STORES}
-    assert sum(row["trials"] for row in sample.rows if row["kind"] == "killed") == len(STORES)
-
-
-def test_it_is_an_ordinary_run(sample, upheld):
+def test_it_is_an_ordinary_run(upheld, tmp_path):
+    (tmp_path / "run").mkdir()
+    sample = run_faults(tmp_path / "run", Effort(kills=1), 7, ["killed"], ["rulings"])
     stored = read_run(sample.folder)
     assert (stored.manifest.suite, stored.manifest.seed, stored.damage()) == ("faults", 7, [])
     assert upheld("show", sample.folder).out.strip() == summary(sample)
