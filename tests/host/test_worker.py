@@ -65,7 +65,7 @@ def test_a_dependency_on_nothing_is_a_question_and_is_restored_as_one(worker):
     ("reason", "note"),
     [
         ("Who owns the kiln?", "none is related"),
-        ("May I delete the old export?", "Related rulings:\n- P-1: Parquet."),
+        ("May I compress the CSV export?", "shown P-1, and still asks.\n- P-1: Parquet."),
         (f"{REPEAT}\nno precedent applies: P-1 was for a tool that we have dropped", "explains why P-1"),
     ],
 )
