@@ -150,7 +150,11 @@ def _hermes_sections(parser: argparse.ArgumentParser) -> Iterator[str]:
     for group in (each for each in parser._actions if isinstance(each, argparse._SubParsersAction)):
         helps = {each.dest: each.help for each in group._choices_actions}
         for name, command in group.choices.items():
-            own = [option(each) for each in command._actions if each.dest not in ("help", "board")]
+            own = [
+                option(each)
+                for each in command._actions
+                if not {"--help", "--board"} & {*each.option_strings}
+            ]
             yield _section(f"{parser.prog} {name}", command.description or helps.get(name), own)
 
 
