@@ -64,7 +64,7 @@ def match_run(upheld, tmp_path):
 def scenario_run(tmp_path, hostile):
     """The committed run, with hostile words put into the last reply of one worker."""
     folder = shutil.copytree(Path(__file__).parents[2] / "evidence" / "scenarios", tmp_path / "scenarios")
-    path = folder / "transcripts" / "respawn.enforce.1.json"
+    path = folder / "transcripts" / "respawn.enforce.1@0.19.0.json"
     transcript = json.loads(path.read_bytes())
     transcript["steps"][-1]["worker"]["messages"][-1]["text"] = hostile
     path.write_text(json.dumps(transcript))

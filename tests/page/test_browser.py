@@ -94,8 +94,8 @@ def test_a_backtest_shows_repeats_waiting_and_disagreements(visit, backtest_run,
 
 def test_a_scenario_s_row_leads_to_its_step_in_the_transcript(visit, scenario_run, hostile):
     page = visit(scenario_run, "#cases?q=cap-after-respawn")
-    expect(page.get_by_role("alert")).to_contain_text("respawn.enforce.1.json")
-    page.get_by_role("button", name="respawn/cap-after-respawn").click()
+    expect(page.get_by_role("alert")).to_contain_text("respawn.enforce.1@0.19.0.json")
+    page.get_by_role("button", name="respawn/cap-after-respawn@0.19.0").click()
     page.get_by_role("link", name="Go to this step").click()
     expect(page.locator("summary:focus")).to_contain_text("cap-after-respawn passed")
     expect(page.get_by_text(hostile)).to_be_visible()

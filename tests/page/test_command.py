@@ -37,10 +37,10 @@ def test_a_backtest_s_page_is_private_and_is_not_written_through_a_link(backtest
 
 
 def test_a_lost_transcript_is_named_and_the_rest_are_shown(scenario_run, tmp_path):
-    (scenario_run.folder / "transcripts" / "judge.enforce.1.json").unlink()
+    (scenario_run.folder / "transcripts" / "judge.enforce.1@0.19.0.json").unlink()
     text = write_page(scenario_run).read_text()
-    assert "<li>transcripts/judge.enforce.1.json: missing" in text
-    assert "bakery (enforce)" in text
+    assert "<li>transcripts/judge.enforce.1@0.19.0.json: missing" in text
+    assert "bakery (enforce, Hermes 0.19.0)" in text
     assert str(tmp_path) not in text
 
 

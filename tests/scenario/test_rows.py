@@ -152,20 +152,20 @@ def test_the_committed_run_follows_from_its_transcripts_and_the_bundled_scenario
 
 def test_an_edited_transcript_gives_other_rows(tmp_path):
     run = read_run(shutil.copytree(EVIDENCE, tmp_path / "run"))
-    path = run.folder / "transcripts" / "bakery.enforce.1.json"
+    path = run.folder / "transcripts" / "bakery.enforce.1@0.19.0.json"
     transcript = json.loads(path.read_bytes())
     stall = next(step for step in transcript["steps"] if step.get("name") == "stall")
     stall["cards"][stall["card"]]["status"] = "running"
     path.write_text(json.dumps(transcript))
 
     drifted = Run(run.folder, run.manifest, rederive(run))
-    assert [row["case_id"] for row in failures(drifted)] == ["bakery/stall"]
+    assert [row["case_id"] for row in failures(drifted)] == ["bakery/stall@0.19.0"]
     assert "3/4" not in summary_table(run)
     assert "3/4 (3 blocked, 1 running" in summary_table(drifted)
     assert summary_table(run).endswith("proves integration, never a model's judgement.")
 
     path.write_text(json.dumps({**transcript, "version": 2}))
-    with pytest.raises(InputError, match=r"bakery\.enforce\.1\.json.*version"):
+    with pytest.raises(InputError, match=r"bakery\.enforce\.1@0\.19\.0\.json.*version"):
         rederive(run)
 
 

@@ -11,7 +11,7 @@ from upheld.rulings import Ruling
 from ...errors import InputError
 from .prediction import Predict, Prediction, by_threshold
 
-THRESHOLDS = {"bm25": 0.21, "minilm": 0.357}
+THRESHOLDS = {"bm25": 0.191, "minilm": 0.357}
 
 _MINILM = "Xenova/all-MiniLM-L6-v2"
 
