@@ -87,9 +87,17 @@ def test_a_scenario_passes_on_the_newer_host(failed_steps, name):
 
 
 @pytest.mark.hermes
-@pytest.mark.parametrize("name", BY_JOB)
+@pytest.mark.parametrize("name", [name for name in BY_JOB if name != "clients"])
 def test_a_scenario_fails_without_its_job(failed_steps, name):
     assert len(failed_steps(name, f"{BY_JOB[name]}.enabled=false")) == 1
+
+
+@pytest.mark.hermes
+def test_the_clients_scenario_has_no_tools_without_its_job(tmp_path):
+    options = Options(["enforce"], parse_settings(["clients.enabled=false"]), None, fail_fast=True)
+    first = run_scenarios(["clients"], tmp_path / "run", options).rows[0]
+    assert first["status"] == "error"
+    assert "Tool 'engagements_find' does not exist" in first["reason"]
 
 
 @pytest.mark.hermes
