@@ -96,6 +96,15 @@ def test_the_users_choice_of_model_is_asked(complete, route, monkeypatch):
     assert host.ask_model([]) == route
 
 
+@pytest.mark.parametrize(("command_line", "listed"), [(SimpleNamespace(cmd_model=print), 1), (None, 0)])
+def test_an_old_host_is_not_made_to_import_its_command_line(command_line, listed, monkeypatch):
+    monkeypatch.setitem(sys.modules, "hermes_cli.main", command_line)
+    tasks, llm = [], SimpleNamespace(complete=lambda messages: None)
+    ctx = SimpleNamespace(llm=llm, register_auxiliary_task=lambda key, **_: tasks.append(key))
+    Hermes(ctx).offer_model_choice()
+    assert len(tasks) == listed
+
+
 def test_doctor_names_what_the_host_lacks_and_what_that_costs(operator, monkeypatch):
     def problems():
         return [each.message for each in needs.findings(Hermes(operator)) if each.is_problem]

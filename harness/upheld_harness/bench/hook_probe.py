@@ -26,7 +26,8 @@ _CALLS = (
 def load() -> tuple[Any, dict[str, float]]:
     started = time.perf_counter()
     plugins = import_module("hermes_cli.plugins")
-    import_module("hermes_cli.commands")  # Every chat and worker loads it; so does the first slash command.
+    for module in ("hermes_cli.main", "hermes_cli.commands"):  # Every chat and worker has loaded these.
+        import_module(module)
     import_module("hermes_cli.config").load_config_readonly()
     load_plugin, ours = plugins.PluginManager._load_plugin, []
 

@@ -61,6 +61,7 @@ IMPORTS = {
     "get_active_env": Import(("tools.terminal_tool_lifecycle", "tools.terminal_tool"), _FOLLOWING_CD),
     "get_session_env": Import(("gateway.session_context",), None),  # A slash command's sender.
     "CLI_CONFIG": Import(("cli",), None),  # Whether the classic terminal streams, and so hides a footer.
+    "cmd_model": Import(("hermes_cli.main",), None),  # Whether this process is Hermes's command line.
     "broadcast_plugin_event": Import(("hermes_cli.plugin_events",), None),  # Pages also poll.
     "resolve_agent_cwd": Import(("agent.runtime_cwd",), None),  # Newer hosts have `ctx.session_cwd`.
     # What `doctor` asks about the host.
@@ -209,10 +210,12 @@ class Hermes:
     def offer_model_choice(self) -> None:
         """List Upheld under `hermes model`, where the user's choice is saved as `auxiliary.upheld`."""
         with suppress(AttributeError, ImportError, ValueError):  # Then the profile's main model is asked.
-            self._ctx.register_auxiliary_task(
-                PLUGIN, display_name="Upheld", description="judge repeated questions, read taught rules"
-            )
-            self._has_own_task = True
+            # Hermes 0.19 imports its command line to register a task, and has no use for one but that menu.
+            # In a program that embeds Hermes, the import would take the program's own `-p` for a profile.
+            if already_imported("cmd_model") or self._takes_task():
+                purpose = "judge repeated questions, read taught rules"
+                self._ctx.register_auxiliary_task(PLUGIN, display_name="Upheld", description=purpose)
+                self._has_own_task = True
 
     def chosen_model(self) -> dict[str, str]:
         """The `provider` and `model` that the user chose for Upheld. Empty for the profile's main model."""
@@ -221,15 +224,18 @@ class Hermes:
 
     def routes_by_task(self) -> bool:
         """Whether the host itself applies `auxiliary.upheld`."""
+        return self._has_own_task and self._takes_task()
+
+    def _takes_task(self) -> bool:
         from inspect import signature
 
-        return self._has_own_task and "task" in signature(self._ctx.llm.complete).parameters
+        return "task" in signature(self._ctx.llm.complete).parameters
 
     def _model_route(self) -> dict[str, str]:
-        if self.routes_by_task():
-            return {"task": PLUGIN}
+        if self._takes_task():
+            return {"task": PLUGIN} if self._has_own_task else {}
         # Hermes 0.19 takes the choice only as an override, which a setting must allow.
-        return self.chosen_model() if self._has_own_task else {}
+        return self.chosen_model()
 
     def ask_model(self, messages: list[dict[str, str]], seconds: float | None = None) -> str:
         """One call to the model chosen for Upheld, or else to the profile's own, from a hook or a command.
