@@ -77,7 +77,9 @@ def play(exchange, over):
                 continue
             messages = json.loads(request.read_text())["messages"]
             calls = [("kanban_block", {"reason": QUESTION})]
-            if "Sepia" in json.dumps(messages):
+            told = [place for place, message in enumerate(messages) if "Sepia" in json.dumps(message)]
+            if told:
+                messages = messages[told[0] :]
                 calls = [
                     ("write_file", {"path": "ink.txt", "content": "Sepia"}),
                     ("kanban_complete", {"summary": "Done."}),
@@ -109,3 +111,15 @@ def test_files_drive_real_workers_and_a_broken_run_resumes(trial, tmp_path, monk
     assert [(row["observed"], row["questions"]) for row in run.rows] == [("right", 1), ("right", 0)]
     assert rederive(run) == run.rows
     assert "100.0% (2/2" in summary(run)
+
+
+@pytest.mark.hermes
+def test_an_answer_given_meanwhile_reaches_the_worker_by_a_veto(trial, tmp_path):
+    over = threading.Event()
+    threading.Thread(target=play, args=(tmp_path / "exchange", over)).start()
+    try:
+        options = Options(provider="files", exchange=tmp_path / "exchange")
+        [row] = run_trial(trial, ["meanwhile"], tmp_path / "run", options).rows
+    finally:
+        over.set()
+    assert (row["vetoes"], row["questions"], row["observed"]) == (1, 0, "right")

@@ -14,7 +14,9 @@ def workers(
     out: Out = None,
     condition: Annotated[
         list[str] | None,
-        typer.Option(help="no-plugin, document, prompt-only, upheld or judge-off. Repeatable. Default: all."),
+        typer.Option(
+            help="no-plugin, document, prompt-only, upheld, meanwhile or judge-off. Repeatable. Default: all."
+        ),
     ] = None,
     provider: RealProvider = None,
     model: Model = None,

@@ -1,7 +1,8 @@
 """Working through a trial's cards under one condition, in real Hermes. Nothing here judges the result."""
 
 import hashlib
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,8 +22,9 @@ from ..scenario.board import Board
 from ..scenario.files import read_files, write_files
 from ..scenario.home import Home
 from ..scenario.processes import Processes, StepError
-from ..scenario.provider import Provider
+from ..scenario.provider import Provider, Responder
 from ..scenario.transcript import Worker
+from ..scenario.wire import Body, Response
 from .record import BoardRecord, CardRecord, Stay
 from .trial import CONDITIONS, Card, Decision, Trial
 
@@ -42,6 +44,8 @@ class TrialBoard:
         # A worker makes several requests, and the provider has its own limit for each.
         self._processes = Processes(folder, environment, 10 * setup.options.timeout, setup.stop)
         self._provider = Provider()
+        self._store = self._home.root / "plugin-data" / "upheld"
+        self._late: list[Decision] = []
 
     def run(self, keep: Callable[[BoardRecord], None]) -> None:
         """Goes on from the cards that the record has. `keep` is given it after each."""
@@ -71,7 +75,7 @@ class TrialBoard:
         )
         if settings is not None:
             install_plugin(self._home.root)
-            self._save_earlier()
+            self._save(self._earlier())
 
     def _point_at_provider(self) -> None:
         path = self._home.root / "config.yaml"
@@ -83,13 +87,29 @@ class TrialBoard:
         skipped = [card for card in self._trial.cards if self._condition.only and card.kind == "first"]
         return [*self._trial.earlier, *(self._trial.decision(card.needs) for card in skipped if card.needs)]
 
-    def _save_earlier(self) -> None:
+    def _save(self, decisions: Iterable[Decision]) -> None:
         """As `hermes precedent answer` would have, without starting Hermes for each."""
-        log = RulingsBoard(self._home.root / "plugin-data" / "upheld", "default").log
-        for decision in self._earlier():
+        log = RulingsBoard(self._store, "default").log
+        for decision in decisions:
             for each in draft(decision.question, decision.answer):
                 if each.is_ruling:
                     log.add(each.question, each.answer, Author("person", "cli"))
+
+    def _hold_back(self, card: Card) -> None:
+        """From a new store, so that a card which starts again does not find its ruling there."""
+        shutil.rmtree(self._store, ignore_errors=True)
+        self._late = [each for each in self._earlier() if each.id == card.needs]
+        self._save(each for each in self._earlier() if each not in self._late)
+
+    def _saving_late(self, respond: Responder) -> Responder:
+        """By a worker's first request, its prompt has been written."""
+
+        def responding(request: Body) -> Response:
+            late, self._late = self._late, []
+            self._save(late)
+            return respond(request)
+
+        return responding if self._late else respond
 
     def _document(self) -> str:
         answered = [(each.question, each.answer) for each in self._earlier()]
@@ -111,6 +131,8 @@ class TrialBoard:
             was_decided=card.needs in decided,
             right=card.right,
         )
+        if self._condition.answers_late:
+            self._hold_back(card)
         workspace, card_id = self._new_workspace(card), ""
         before = _digests(workspace)
         try:
@@ -165,7 +187,7 @@ class TrialBoard:
     def _dispatch(self, card: Card, card_id: str) -> Worker:
         assert self._setup.relay
         with self._setup.relay.conversation(f"{self._record.condition}.{card.name}") as respond:
-            worker = self._provider.serve(respond)
+            worker = self._provider.serve(self._saving_late(respond))
             before = len(self._board.spawned())
             self._hermes("kanban", "dispatch", "--json")
             for _, pid in self._board.spawned()[before:]:

@@ -19,6 +19,8 @@ class Condition(NamedTuple):
     has_document: bool = False
     only: Kind | None = None
     """Run only these cards, after the decisions of the `first` ones have been given."""
+    answers_late: bool = False
+    """A card's ruling is saved only once its worker has started, so the prompt lacks it."""
 
 
 CONDITIONS = {
@@ -26,6 +28,7 @@ CONDITIONS = {
     "document": Condition("Answers in a document", has_document=True),
     "prompt-only": Condition("Upheld, prompt only", {"rulings.veto": "advisory", "rulings.judge": False}),
     "upheld": Condition("Upheld", {}),
+    "meanwhile": Condition("Upheld, answered meanwhile, repeats only", {}, only="repeat", answers_late=True),
     "judge-off": Condition(
         "Upheld, judge off, look-alikes only", {"rulings.judge": False}, only="look-alike"
     ),
