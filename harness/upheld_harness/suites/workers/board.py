@@ -102,12 +102,14 @@ class TrialBoard:
         self._save(each for each in self._earlier() if each not in self._late)
 
     def _saving_late(self, respond: Responder) -> Responder:
-        """By a worker's first request, its prompt has been written."""
+        """Any sooner, and a careful worker finds the ruling with `hermes precedent list`."""
 
         def responding(request: Body) -> Response:
-            late, self._late = self._late, []
-            self._save(late)
-            return respond(request)
+            response = respond(request)
+            if b'"kanban_block"' in response.content:
+                late, self._late = self._late, []
+                self._save(late)
+            return response
 
         return responding if self._late else respond
 

@@ -20,7 +20,7 @@ class Condition(NamedTuple):
     only: Kind | None = None
     """Run only these cards, after the decisions of the `first` ones have been given."""
     answers_late: bool = False
-    """A card's ruling is saved only once its worker has started, so the prompt lacks it."""
+    """A card's ruling is saved only as its worker blocks, so nothing but a veto can bring it."""
 
 
 CONDITIONS = {
