@@ -243,6 +243,8 @@ def test_export_and_import_merge_report_clashes_and_can_be_repeated(host, become
         (lambda text: text.replace('"v": 1', '"v": 9'), "newer Upheld"),
         (lambda text: text.replace('"board": "default"', '"board": "../x"'), "`board` name"),
         (lambda text: text.replace('"Parquet."', "7"), "record 1: `ruling` is not text"),
+        (lambda text: text.replace("Parquet", "Café"), "not UTF-8"),
+        (lambda text: text.replace('"op"', '"expires_at": "31/01/2999", "op"'), "record 1: `expires_at`"),
         (lambda text: text.replace('"guard"', '"wish"'), "rule 1"),
     ],
 )
@@ -251,11 +253,22 @@ def test_a_bad_file_is_named_and_changes_nothing(host, become, tmp_path, spoil, 
     host.rule(QUESTION, "Parquet.")
     host.slash(f"/teach {RULE}")
     host.cli("upheld", "export", str(file))
-    file.write_text(spoil(file.read_text()))
+    file.write_text(spoil(file.read_text()), encoding="cp1252")
     become("default", tmp_path / "colleague")
     done = host.cli("upheld", "import", str(file))
     assert (done.code, str(file) in done.err, cause in done.err) == (2, True, True), done.err
     assert not day.store_of(host).exists()
+
+
+def test_an_export_that_a_windows_script_rewrote_keeps_its_expiry(host, become, tmp_path):
+    file = tmp_path / "team.json"
+    host.rule(QUESTION, "Parquet.", "--expires", "2999-01-01T00:00Z")
+    stored = host.precedent("show", "P-1").json()["expires_at"]
+    host.cli("upheld", "export", str(file))
+    file.write_text(file.read_text().replace(stored, "2998-12-31T19:00:00-05:00"), encoding="utf-16")
+    become("default", tmp_path / "colleague")
+    host.cli("upheld", "import", str(file))
+    assert host.precedent("show", "P-1").json()["expires_at"] == stored
 
 
 def test_export_overwrites_only_an_export(host, tmp_path):

@@ -1,9 +1,11 @@
 """A log's records as they travel to another home, and merging them into a log there."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
 
 from ..carrying import Outcome
-from ..storage import ChainState, now
+from ..storage import ChainState, now, timestamp
 from ..storage.owners import ALL, FIRST_SHARED
 from ..text import counted
 from .board import Board
@@ -24,7 +26,8 @@ def exported(rulings: Rulings) -> list[Record]:
 
 def checked(records: Sequence[Record], board: str) -> Rulings:
     """What records from a file amount to. Raises RulingError for one that could not have been saved here."""
-    rulings = replay(ChainState(records=list(records)), board, now())
+    records = [_with_utc_expiry(record, number) for number, record in enumerate(records, 1)]
+    rulings = replay(ChainState(records=records), board, now())
     if rulings.issues:
         raise RulingError(f"record {rulings.issues[0].line}: {rulings.issues[0].reason}")
     for id, add in rulings.added.items():
@@ -33,6 +36,18 @@ def checked(records: Sequence[Record], board: str) -> Rulings:
         for key in add["keys"]:
             checked_text(f"a key of {id}", key, MAX_KEY)
     return rulings
+
+
+def _with_utc_expiry(record: Record, number: int) -> Record:
+    """Times are compared as text, so one that an editor or a script has respelt would expire wrongly."""
+    if "expires_at" not in record:
+        return record
+    with suppress(TypeError, ValueError, OverflowError):
+        if (moment := datetime.fromisoformat(record["expires_at"])).tzinfo:
+            return {**record, "expires_at": timestamp(moment.astimezone(UTC))}
+    raise RulingError(
+        f"record {number}: `expires_at` must be a time with its zone, such as 2027-01-31T18:00Z"
+    )
 
 
 def merge_into(board: Board, theirs: Rulings, *, dry_run: bool) -> list[Outcome]:

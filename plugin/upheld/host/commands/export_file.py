@@ -126,9 +126,13 @@ def _document(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(data)
     except json.JSONDecodeError as error:
-        raise StoreError(path, f"not JSON, or cut short: {error.msg}", error.lineno) from None
+        cause = f"not JSON, or cut short: {error.msg.removesuffix(' at')} at column {error.colno}"
+        raise StoreError(path, cause, error.lineno) from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise StoreError(path, "not UTF-8 text; unpack it, or save it as UTF-8", line) from None
     except (ValueError, RecursionError):
-        raise StoreError(path, "not JSON text, or nested too deeply") from None
+        raise StoreError(path, "nested too deeply, or holds too long a number") from None
     if not isinstance(document, dict) or document.get("kind") != _KIND or type(document.get("v")) is not int:
         raise StoreError(path, "not a file that `hermes upheld export` wrote")
     refuse_newer(document, FORMAT, path)
