@@ -13,6 +13,7 @@ class InputError(Exception):
     def __init__(self, cause: str, path: Path | None = None, line: int | None = None) -> None:
         place = "" if path is None else f"{path}: " if line is None else f"{path}:{line}: "
         super().__init__(place + cause)
+        self.cause, self.line = cause, line
 
 
 def describe(error: "ValidationError") -> str:

@@ -1,5 +1,6 @@
 """Every layout gives the same events, and damage costs only what is damaged."""
 
+import gzip
 import json
 import random
 import sqlite3
@@ -9,6 +10,7 @@ from functools import partial
 
 import pytest
 
+from upheld_harness.errors import InputError
 from upheld_harness.history import (
     AssistantMessage,
     Damage,
@@ -165,6 +167,47 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding, indent):
     text = json.dumps({"messages": [said("user", "naïve")]}, indent=indent, ensure_ascii=False) + "\n"
     (path := tmp_path / "a.json").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert story(events(path)) == ["naïve"]
+
+
+SESSIONS = [{"id": id, "messages": [said("user", "The café is naïve, déjà vu")]} for id in "ab"]
+LINES = [json.dumps(each, ensure_ascii=False) + "\n" for each in SESSIONS]
+INDENTED = json.dumps(SESSIONS, indent=2)
+SAVED = {
+    "joined, each with a mark": b"".join(line.encode("utf-8-sig") for line in LINES),
+    "a code page": "".join(LINES).encode("cp1252"),
+    "UTF-16 lines": "".join(LINES).encode("utf-16"),
+    "old Mac line ends": "".join(LINES).replace("\n", "\r").encode(),
+    "through jq": "\n".join(json.dumps(each, indent=2) for each in SESSIONS).encode(),
+    "a list with a record a line": f"[\n{LINES[0].strip()},\n{LINES[1]}]".encode("utf-8-sig"),
+    "pasted from a chat": f"```json\n{INDENTED}\n```\n".encode(),
+}
+
+
+@pytest.mark.parametrize("data", SAVED.values(), ids=SAVED)
+def test_a_file_as_people_save_it_reads_the_same(tmp_path, data):
+    (tmp_path / "a.json").write_bytes(data)
+    (tmp_path / "._a.json").write_bytes(b"\0\5\x16\7")
+    stream = events(tmp_path)
+    assert story(stream) == ["The café is naïve, déjà vu"] * 2
+    assert not [*find_sources([tmp_path]).damage, *(each for each in stream if isinstance(each, Damage))]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (INDENTED.replace('"b",', '"b"').encode(), "line 14: not valid JSON: Expecting ','"),
+        (
+            json.dumps(SESSIONS[0], indent=2).partition("caf")[0].encode(),
+            "line 6: not valid JSON: Unterminated string",
+        ),
+        (gzip.compress(LINES[0].encode(), mtime=0), "compressed with gzip"),
+    ],
+    ids=["list", "cut short", "gzip"],
+)
+def test_an_unreadable_file_is_refused_with_the_true_line_and_cause(tmp_path, data, cause):
+    (path := tmp_path / "a.json").write_bytes(data)
+    with pytest.raises(InputError, match=cause):
+        find_sources([path])
 
 
 def test_odd_rows_of_a_database(tmp_path):

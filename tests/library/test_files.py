@@ -43,7 +43,7 @@ def parquet(**columns):
 def test_a_code_page_is_read_and_named(saved, capsys, text, encoding):
     path = saved("q.csv", f"id,text\nq1,{text}\nq2,{text}\n".encode(encoding))
     assert read_corpora([path])[0].queries[0].text == text
-    assert "If that is wrong, give --encoding" in capsys.readouterr().err
+    assert "If that is wrong, save it as UTF-8" in capsys.readouterr().err
 
 
 def test_an_encoding_can_be_named(saved):
@@ -65,6 +65,20 @@ def test_a_folder_is_read_whatever_its_files_are_called(saved, tmp_path, capsys)
 @pytest.mark.parametrize("inside", ['{"id": "q1", "text": "Why?"}', "id,text\nq1,Why?"])
 def test_a_file_pasted_from_a_chat_may_keep_its_fence(saved, inside):
     assert read_corpora([saved("q.txt", f"```json\n{inside}\n```\n")])[0].queries[0].text == "Why?"
+
+
+@pytest.mark.parametrize("blank", ["NA", "NULL", "\\N"])
+def test_a_word_for_an_empty_cell_is_no_key_and_no_question(saved, blank):
+    table = "id,question,ruling,keys,text,expect\nP-1,Port?,8443,~,~,~\nq1,~,~,~,Why?,~\n"
+    [clean], [spelt] = (read_corpora([saved("q.csv", table.replace("~", each))]) for each in ("", blank))
+    assert (spelt, spelt.digest) == (clean, clean.digest)
+
+
+def test_parquet_may_have_padded_cells_and_empty_rows_as_csv_may(saved):
+    path = saved("q.parquet", parquet(id=["q1 ", None], text=["Why?", None], expect=[" ", None]))
+    assert [(each.id, each.expect, each.scored) for each in read_corpora([path])[0].queries] == [
+        ("q1", None, True)
+    ]
 
 
 def test_a_tab_separated_file_need_not_quote_its_quotes(saved):

@@ -14,6 +14,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
 REFUSED = {
     "empty": ("", 1, "should hold a mapping"),
     "syntax": (CARD + "  - name: a: b\n", 3, "not valid YAML"),
+    "no-break space": ("about:\xa0Pasted\n" + GOOD, 1, "no-break space"),
     "unknown field": (GOOD + "    colour: red\n", 6, "colour"),
     "unknown status": (GOOD.replace("blocked", "stuck"), 5, "status"),
     "repeated key": (GOOD + "    name: again\n", 6, "appears twice"),
@@ -68,6 +69,11 @@ def test_a_bad_file_is_refused_with_its_line(write, text, line, cause):
     assert cause in str(refusal.value)
     assert str(refusal.value).startswith(f"{path}:{line}: ") or cause == "expands to more"
     assert str(refusal.value).removeprefix(f"{path}:")[0].isdigit()
+
+
+def test_a_folder_gives_its_scenarios_in_any_case_and_no_hidden_file(write):
+    write(b"\0\5\x16\7", "._mine.yaml")
+    assert [each.name for each in find_scenarios([str(write(GOOD, "mine.YAML").parent)])] == ["mine"]
 
 
 def test_a_windows_file_is_the_same_scenario(write):

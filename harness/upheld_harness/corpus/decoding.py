@@ -11,6 +11,7 @@ MAX_FILE_BYTES = 256 << 20
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # What Excel's plain "CSV" is on Windows and on a Mac. Each further code page makes a short file less certain.
 _CODE_PAGES = ("cp1252", "cp1250", "mac-roman", "cp932", "gb18030", "cp949")
+_REMEDY = "save it as UTF-8 (for a corpus, --encoding also works)"
 _PACKED = {
     b"\x1f\x8b": "compressed with gzip; unpack it first",
     b"PK\x03\x04": "a zip archive or a workbook; unpack it, or save the sheet as CSV (UTF-8)",
@@ -46,16 +47,12 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
         text = data.decode(name)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"not valid {name.upper()}; save it as UTF-8, or give --encoding", path, line
-        ) from None
+        raise InputError(f"not valid {name.upper()}; {_REMEDY}", path, line) from None
     except (LookupError, UnicodeError):
         raise InputError(f"no encoding is named {name}; try utf-8, cp1252 or mac-roman") from None
     if not (encoding or name.lower().startswith("utf") or text.isascii()):
         word = re.findall(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)[0]
-        note(
-            f'{path}: not UTF-8, so read as {name}, which gives "{word}". If that is wrong, give --encoding.'
-        )
+        note(f'{path}: not UTF-8, so read as {name}, which gives "{word}". If that is wrong, {_REMEDY}.')
     # Old Windows tools end a file with Ctrl-Z.
     text = re.sub("\r+\n?" if "\r\r\n" in text else "\r\n?", "\n", text).rstrip("\x1a\x00")
     return _unfenced(re.sub("(?m)^\ufeff+", "", text))

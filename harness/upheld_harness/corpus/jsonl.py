@@ -41,7 +41,7 @@ def json_fault(error: json.JSONDecodeError) -> str:
         return "JSON has no comments; take this one out"
     if (before.endswith(",") and after.startswith(("]", "}"))) or after == ",":
         return "not valid JSON: a comma follows the last item"
-    return f"not valid JSON: {error.msg} at column {error.colno}"
+    return f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
 
 
 def _parse(line: str) -> Fields:

@@ -19,6 +19,8 @@ FIELDS = ("type", "board", "id", "question", "ruling", "keys", "also", "text", "
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_LINES = 50
 _NO_RULING = ("", "null", "none", "-", "n/a", "na", "nan")
+_MISSING = ("NA", "NULL", "NaN", "nan", "\\N")
+"""How R, SQL clients and pandas write an empty cell."""
 _UNLABELLED = "?"
 
 
@@ -43,8 +45,11 @@ def table_rows(rows: Iterable[Fields], path: Path) -> Iterator[tuple[int, Fields
         names = _names(list(row))
         if number == 1:
             _check_names(names, path, None)
-        cells = ["" if cell is None else cell for cell in row.values()]
-        yield number, _fields(dict(zip(names, cells, strict=True)))
+        cells = [
+            cell.strip() if isinstance(cell, str) else "" if cell is None else cell for cell in row.values()
+        ]
+        if any(cell != "" for cell in cells):
+            yield number, _fields(dict(zip(names, cells, strict=True)))
 
 
 def _records(
@@ -113,8 +118,11 @@ def _check_names(names: list[str], path: Path, line: int | None) -> None:
 
 def _fields(row: Fields) -> Fields:
     fields = {name: cell for name, cell in row.items() if name and cell != ""}
+    for name in FIELDS:
+        if name not in ("board", "id") and fields.get(name) in _MISSING:
+            del fields[name]
     # A blank cell has to mean "no ruling settles it", so a question with no label takes a mark of its own.
-    if "expect" in row and str(row["expect"]).lower() in _NO_RULING:
+    if "expect" in row and str(fields.get("expect", "")).lower() in _NO_RULING:
         fields["expect"] = None
     elif fields.get("expect") == _UNLABELLED:
         del fields["expect"]

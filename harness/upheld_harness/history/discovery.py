@@ -95,7 +95,7 @@ def _files(folder: Path, homes: list[Path]) -> Iterator[Path]:
             if path.is_dir():
                 if not (is_home or path.is_symlink() or path.name.startswith(".")) or path.name == ".hermes":
                     yield from _files(path, homes)
-            elif path.suffix.lower() in _SUFFIXES:
+            elif path.suffix.lower() in _SUFFIXES and not path.name.startswith("._"):  # A Mac's metadata.
                 yield path
 
 

@@ -1,6 +1,6 @@
 """Sessions from files of JSON: one record a line, or one document."""
 
-import codecs
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
@@ -16,12 +16,15 @@ from .layouts import layout_of, record_events
 from .lines import Line, damage_of
 from .messages import Item, Message, session_events
 from .source import Layout, Source
-from .values import as_object, parse_json
+from .values import NotJson, as_object, parse_json
 
 MAX_LINE_BYTES = 64 << 20
 _PART_BYTES = 16 << 20
 _LINES_TO_RECOGNISE = 100
 _PADDING = b" \t\r\n\x00\x1a"
+_LIST_OF_RECORDS = re.compile(r"\s*\[\s*\{")
+_RECORD_BREAK = re.compile(r'\n(?=[^\s\]}"])')
+"""The later lines of an indented record begin with a space, a quote or a closing bracket."""
 
 _TRANSCRIPTS = {"claude-code": transcript_events, "codex": rollout_events}
 """The readers of layouts in which a session takes many lines, and a line means nothing alone."""
@@ -95,7 +98,7 @@ def _transcript_layout(value: object) -> Layout | None:
 
 def file_parts(source: Source) -> list[FilePart]:
     is_one_stream = source.layout == "rows" or source.layout in _TRANSCRIPTS
-    if is_one_stream or source.path.stat().st_size <= _PART_BYTES or _needs_decoding(source.path):
+    if is_one_stream or source.path.stat().st_size <= _PART_BYTES or not _is_by_line(source.path):
         return [FilePart(source)]
     parts, start, line = [], 0, 1
     with source.path.open("rb") as file:
@@ -109,20 +112,20 @@ def file_parts(source: Source) -> list[FilePart]:
     return parts
 
 
-def _needs_decoding(path: Path) -> bool:
-    """UTF-16, old Mac line endings, a JSON list and indented JSON cannot be read by the line."""
-    with path.open("rb") as file:
-        head = file.read(1 << 20).removeprefix(codecs.BOM_UTF8)
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"{\x00", b"\x00{")):
-        return True
-    first = head.lstrip().partition(b"\n")[0].strip()
-    return first == b"{" or first.startswith(b"[") or b"}\r{" in first
+def _is_by_line(path: Path) -> bool:
+    """Such a file is streamed. It opens no list or indented record, and a line near the top parses."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        head = file.read(1 << 16).lstrip()
+    if head.partition("\n")[0].rstrip() == "{" or _LIST_OF_RECORDS.match(head):
+        return False
+    return any(isinstance(value, dict) for _, value in islice(_lines(path), _LINES_TO_RECOGNISE))
 
 
 def _records(path: Path, start: int = 0, end: int = sys.maxsize, first_line: int = 1) -> Iterator[Line]:
-    if _needs_decoding(path):
-        yield from _decoded_records(path)
-        return
+    return _lines(path, start, end, first_line) if start or _is_by_line(path) else _decoded_records(path)
+
+
+def _lines(path: Path, start: int = 0, end: int = sys.maxsize, first_line: int = 1) -> Iterator[Line]:
     with path.open("rb", buffering=1 << 20) as file:
         file.seek(start)
         number = first_line
@@ -131,26 +134,30 @@ def _records(path: Path, start: int = 0, end: int = sys.maxsize, first_line: int
                 while line and not line.endswith(b"\n"):
                     line = file.readline(MAX_LINE_BYTES)
                 yield number, ValueError(f"longer than the limit of {MAX_LINE_BYTES >> 20} MB")
-            elif line := line.removeprefix(codecs.BOM_UTF8).strip(_PADDING):
+            elif line := line.strip(_PADDING):
                 yield number, _parsed(line)
             number += 1
 
 
 def _decoded_records(path: Path) -> Iterator[Line]:
+    """From one document, or from records that each begin a line, as `jq .` writes them."""
     from ..corpus.decoding import decode, read_bytes
 
     try:
         text = decode(read_bytes(path), path)
     except InputError as error:
-        yield 1, ValueError(str(error).removeprefix(str(path)).lstrip(": "))
+        yield error.line or 1, ValueError(error.cause)
         return
     whole = _parsed(text)
-    if isinstance(whole, ValueError):
-        yield from (
-            (number, _parsed(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip()
-        )
-    else:
+    if not isinstance(whole, ValueError):
         yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
+        return
+    number = 1
+    for record in [text] if _LIST_OF_RECORDS.match(text) else _RECORD_BREAK.split(text):
+        if record.strip():
+            value = _parsed(record.rstrip())
+            yield number + (value.line - 1 if isinstance(value, NotJson) else 0), value
+        number += record.count("\n") + 1
 
 
 def _parsed(text: str | bytes) -> object:

@@ -13,6 +13,12 @@ _ENCODED_PARTS = "\x00json:"
 _LENIENT = json.JSONDecoder(strict=False)
 
 
+class NotJson(ValueError):
+    def __init__(self, error: json.JSONDecodeError) -> None:
+        super().__init__(f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}")
+        self.line = error.lineno
+
+
 def parse_json(text: str | bytes) -> Any:
     try:
         return from_json(text, cache_strings="keys")
@@ -21,9 +27,9 @@ def parse_json(text: str | bytes) -> Any:
     # Python's parser is slower, but takes the lone surrogates and raw tabs that tool output holds.
     try:
         if not too_deep:
-            return _LENIENT.decode(text.decode() if isinstance(text, bytes) else text)
+            return _LENIENT.decode(text.decode("utf-8-sig") if isinstance(text, bytes) else text)
     except json.JSONDecodeError as error:
-        raise ValueError(f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}") from None
+        raise NotJson(error) from None
     except UnicodeDecodeError:
         raise ValueError("not valid UTF-8") from None
     except RecursionError:

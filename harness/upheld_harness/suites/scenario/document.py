@@ -1,5 +1,6 @@
 """A YAML file that can say on which line each of its values is."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
@@ -15,6 +16,9 @@ MAX_BYTES = 256 * 1024
 MAX_DEPTH = 32
 MAX_VALUES = 20_000
 
+# Web pages and chats put these where YAML needs a plain space, and its error then points elsewhere.
+_NO_BREAK_SPACE = re.compile(r"(?m)^ *(?:-|(?:- +)?[\w.-]+:)?\xa0")
+
 M = TypeVar("M", bound=BaseModel)
 Place = Sequence[str | int]
 
@@ -28,12 +32,16 @@ class Document:
             loader = yaml.SafeLoader(text)
             root = loader.get_single_node()
             if not isinstance(root, yaml.MappingNode):
-                raise InputError("should hold a mapping with `steps`", path, 1)
+                raise InputError("should hold a mapping: lines of `name: value`", path, 1)
             self._root = root
             self._inspect(root, 0, count(1), loader)
             self._data = loader.construct_document(root)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
+            if (space := _NO_BREAK_SPACE.search(text)) and (
+                at := text.count("\n", 0, space.end()) + 1
+            ) <= line:
+                raise InputError("a no-break space stands where YAML needs a plain one", path, at) from None
             raise InputError(f"not valid YAML ({error.problem})", path, line) from None
         except yaml.reader.ReaderError as error:
             raise InputError(

@@ -59,7 +59,8 @@ def _name(path: Path) -> str:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    files = sorted(path for path in folder.iterdir() if path.suffix in {".yaml", ".yml"})
+    """Without hidden files, such as a Mac's `._name.yaml`."""
+    files = sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in {".yaml", ".yml"})
     if not files:
         raise InputError("holds no .yaml file", folder)
     return files
