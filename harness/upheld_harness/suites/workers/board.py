@@ -1,7 +1,6 @@
 """Working through a trial's cards under one condition, in real Hermes. Nothing here judges the result."""
 
 import hashlib
-import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -44,15 +43,15 @@ class TrialBoard:
         # A worker makes several requests, and the provider has its own limit for each.
         self._processes = Processes(folder, environment, 10 * setup.options.timeout, setup.stop)
         self._provider = Provider()
-        self._store = self._home.root / "plugin-data" / "upheld"
-        self._late: list[Decision] = []
+        self._cards = [card for card in trial.cards if self._condition.only in (None, card.kind)]
+        self._late = {card.needs for card in self._cards if self._condition.answers_late}
+        """The decisions that are held back until a worker asks for them."""
 
     def run(self, keep: Callable[[BoardRecord], None]) -> None:
         """Goes on from the cards that the record has. `keep` is given it after each."""
         with self._provider:
             self._prepare()
-            cards = [card for card in self._trial.cards if self._condition.only in (None, card.kind)]
-            for card in cards[len(self._record.cards) :]:
+            for card in self._cards[len(self._record.cards) :]:
                 done = self._work(card)
                 self._record.cards.append(done)
                 keep(self._record)
@@ -75,7 +74,7 @@ class TrialBoard:
         )
         if settings is not None:
             install_plugin(self._home.root)
-            self._save(self._earlier())
+            self._save(each for each in self._earlier() if each.id not in self._late)
 
     def _point_at_provider(self) -> None:
         path = self._home.root / "config.yaml"
@@ -89,29 +88,23 @@ class TrialBoard:
 
     def _save(self, decisions: Iterable[Decision]) -> None:
         """As `hermes precedent answer` would have, without starting Hermes for each."""
-        log = RulingsBoard(self._store, "default").log
+        log = RulingsBoard(self._home.root / "plugin-data" / "upheld", "default").log
         for decision in decisions:
             for each in draft(decision.question, decision.answer):
                 if each.is_ruling:
                     log.add(each.question, each.answer, Author("person", "cli"))
 
-    def _hold_back(self, card: Card) -> None:
-        """From a new store, so that a card which starts again does not find its ruling there."""
-        shutil.rmtree(self._store, ignore_errors=True)
-        self._late = [each for each in self._earlier() if each.id == card.needs]
-        self._save(each for each in self._earlier() if each not in self._late)
-
-    def _saving_late(self, respond: Responder) -> Responder:
-        """Any sooner, and a careful worker finds the ruling with `hermes precedent list`."""
+    def _saving_late(self, card: Card, respond: Responder) -> Responder:
+        """Any sooner than its block, and a careful worker finds the ruling with `hermes precedent list`."""
 
         def responding(request: Body) -> Response:
             response = respond(request)
-            if b'"kanban_block"' in response.content:
-                late, self._late = self._late, []
-                self._save(late)
+            if card.needs and card.needs in self._late and b'"kanban_block"' in response.content:
+                self._late.remove(card.needs)
+                self._save([self._trial.decision(card.needs)])
             return response
 
-        return responding if self._late else respond
+        return responding
 
     def _document(self) -> str:
         answered = [(each.question, each.answer) for each in self._earlier()]
@@ -133,8 +126,6 @@ class TrialBoard:
             was_decided=card.needs in decided,
             right=card.right,
         )
-        if self._condition.answers_late:
-            self._hold_back(card)
         workspace, card_id = self._new_workspace(card), ""
         before = _digests(workspace)
         try:
@@ -189,7 +180,7 @@ class TrialBoard:
     def _dispatch(self, card: Card, card_id: str) -> Worker:
         assert self._setup.relay
         with self._setup.relay.conversation(f"{self._record.condition}.{card.name}") as respond:
-            worker = self._provider.serve(self._saving_late(respond))
+            worker = self._provider.serve(self._saving_late(card, respond))
             before = len(self._board.spawned())
             self._hermes("kanban", "dispatch", "--json")
             for _, pid in self._board.spawned()[before:]:
