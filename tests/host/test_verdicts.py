@@ -126,6 +126,29 @@ def test_the_right_answer_releases_only_a_card_that_waits_on_that_question(opera
         assert prompt.count("It's CSV.") == 1
 
 
+def test_the_inbox_says_that_a_waiting_cards_veto_was_overturned(operator, cards):
+    id = vetoed(operator, cards, "exit")
+    assert "overturned" not in operator.precedent("inbox").out
+    operator.precedent("overturn", id)
+    assert "You overturned P-1 on this card." in operator.precedent("inbox").out
+    operator.precedent("confirm", id)
+    assert "overturned" not in operator.precedent("inbox").out
+
+
+def test_the_inbox_offers_only_a_ruling_that_it_shows(operator, cards):
+    cards.asking("Who waters the ferns?")
+    assert "--use" not in operator.precedent("inbox").out
+    operator.rule("Who waters the ferns?", "Kim.")
+    assert "(or --use P-2)" in operator.precedent("inbox").out
+
+
+def test_the_list_gives_a_rulings_own_question_only_if_it_differs(operator, cards):
+    vetoed(operator, cards)
+    assert "  Ruling: Parquet.\n" in operator.precedent("vetoes").out
+    vetoed(operator, cards, reason="Should the sales export be Parquet or CSV?")
+    assert f"  Ruling: Parquet. (asked: {QUESTION})\n" in operator.precedent("vetoes").out
+
+
 def test_a_worker_that_is_still_running_is_told_before_it_finishes(operator, cards):
     id = cards.asking(None)
     with working(operator, cards, id), pytest.MonkeyPatch.context() as patch:
@@ -152,7 +175,9 @@ def test_the_summary_gives_precision_apart_for_real_and_advisory_vetoes(operator
     # The Wilson interval of 3 in 4.
     assert list(found["precision"].values()) == [3, 1, 4, 1, 0.75, 0.3006, 0.9544]
     assert found["advisory_precision"]["confirmed"] == 1
-    assert "75% (3 of 4 reviewed; 95% interval 30% to 95%), 1 unreviewed" in operator.slash("/upheld summary")
+    assert "75% (3 of 4 reviewed found right; 95% interval 30% to 95%), 1 unreviewed" in operator.slash(
+        "/upheld summary"
+    )
     assert [row["task_id"] for row in listed(operator, "--unreviewed")] == [ids[4]]
     assert summary(operator, "--since", "0s")["rulings"]["vetoes"] == 0
 

@@ -74,7 +74,7 @@ function Entries({ inbox, setOffset }) {
       h(
         Faint,
         null,
-        `${count(inbox.proposals, "earlier answer")} could be saved as rulings. To go through them, run: hermes precedent harvest`,
+        `${count(inbox.proposals, "earlier answer")} could be saved for later workers. To choose, run: hermes precedent harvest`,
       ),
     inbox.other_blocks > 0 &&
       h(

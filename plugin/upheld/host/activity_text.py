@@ -41,12 +41,14 @@ def _veto(row: dict[str, Any]) -> list[str]:
     if row["hearing"] and row["hearing"] not in USABLE_FATES:
         stage += f", since the judge failed ({row['hearing']})"
     verdict = row["verdict"] or ("" if row["kind"] == "sent_back" else "unreviewed")
+    saved_as = one_line(row["ruling_question"], 300)
+    is_reworded = saved_as != one_line(row["question"], 300)
     lines = [
         f"{_where(row)} {_STOPPED[row['kind']]} under {row['ruling_id']}, by {stage}"
         f" ({', '.join(filter(None, (verdict, 'id ' + row['id'])))})",
         f"  Card:   {one_line(row['title'], 100)}" if row["title"] else "",
         f"  Asked:  {one_line(row['question'], 1000)}",
-        f"  Ruling: {one_line(row['ruling'], 300)} (asked: {one_line(row['ruling_question'], 300)})",
+        f"  Ruling: {one_line(row['ruling'], 300)}" + (f" (asked: {saved_as})" if is_reworded else ""),
         f"  Then:   {row['then_line']}",
         f"  Right answer: {one_line(row['answer'], 300)}" if row["answer"] else "",
         f"  Follow-up: {row['follow_up']}" if row["follow_up"] else "",

@@ -98,8 +98,8 @@ def _precision_line(heading: str, found: dict[str, Any]) -> Sequence[str]:
     if not found["reviewed"]:
         return [f"{heading}: {unreviewed}, so no precision yet."] if found["unreviewed"] else []
     return [
-        f"{heading}: precision {found['rate']:.0%} ({found['confirmed']:,} of {found['reviewed']:,} reviewed;"
-        f" 95% interval {found['low']:.0%} to {found['high']:.0%}), {unreviewed}."
+        f"{heading}: precision {found['rate']:.0%} ({found['confirmed']:,} of {found['reviewed']:,} reviewed"
+        f" found right; 95% interval {found['low']:.0%} to {found['high']:.0%}), {unreviewed}."
     ]
 
 

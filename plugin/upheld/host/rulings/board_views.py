@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...kanban import Card, DatabaseError, History, read_history
 from ...rulings import Board, RulingError
 from ...rulings.inbox import OpenQuestion, open_questions
+from ...storage import StoreError
 from ...text import one_line
 from ..clients.binding import card_client
 from ..hermes import Hermes
@@ -41,9 +42,26 @@ def read_boards(hermes: Hermes, only: str | None) -> tuple[list[BoardView], list
         problems += [*map(str, errors), *(f"{database}: {damage}" for damage in history.damage)]
         client_of = cache(partial(_client_of, hermes, history))
         questions = open_questions(history, [veto for card in cards for veto in card])
-        questions = [replace(each, client=client_of(each.card.id)) for each in questions]
+        questions = [
+            replace(each, client=client_of(each.card.id), happened=_happened(board, each))
+            for each in questions
+        ]
         views.append(BoardView(board, history, questions, client_of, database))
     return views, problems
+
+
+def _happened(board: Board, question: OpenQuestion) -> str | None:
+    """A block's note still recommends its ruling after the person has overturned that."""
+    if not question.happened:
+        return None
+    try:
+        stopped = board.trail.of(question.card.id).stopped
+    except StoreError:  # Reading the vetoes has named the file.
+        return question.happened
+    label = stopped[-1].label if stopped else None
+    if label and label.verdict == "overturned":
+        return f"{question.happened} You overturned {label.ruling_id} on this card."
+    return question.happened
 
 
 def _client_of(hermes: Hermes, history: History, task_id: str) -> str | None:

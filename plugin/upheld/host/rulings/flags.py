@@ -97,7 +97,7 @@ def describe_precedent(parser: argparse.ArgumentParser) -> None:
     listing.add_argument("--all", action="store_true", help="include retired rulings")
     listing.add_argument("--client", metavar="NAME", help="leave out other clients' rulings")
     search = command("search", "Find rulings by their words, best match first.")
-    search.add_argument("words", metavar="WORD", nargs="+")
+    search.add_argument("words", metavar="WORD", nargs="+", help="words of a question or an answer")
     search.add_argument("--all", action="store_true", help="include retired rulings")
     export = command("export", "Print every ruling of the board, retired ones too.")
     export.add_argument("--format", choices=("json", "markdown", "md"), default="json")

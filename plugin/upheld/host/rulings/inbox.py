@@ -41,7 +41,9 @@ class Inbox(NamedTuple):
         ruling, upheld = ("/ruling", "/upheld") if in_chat else ("hermes precedent", "hermes upheld")
         parts = [_group_text(group) for group in self.groups] or ["No open questions."]
         if self.groups:
-            parts.append(f'Answer with: {ruling} answer TASK "text" (or --use P-1)')
+            related = [each["id"] for group in self.groups for each in group["related"]]
+            or_use = f" (or --use {related[0]})" if related else ""
+            parts.append(f'Answer with: {ruling} answer TASK "text"{or_use}')
         parts += map(_approval_text, self.approvals)
         if self.approvals:
             parts.append(f'Allow a call once: {upheld} approve TASK. Or: {upheld} refuse TASK "reason"')

@@ -53,8 +53,10 @@ def run(hermes: Hermes, args: Namespace) -> int:
 
 def _ask(question: str) -> str | None:
     print(question, end="", file=sys.stderr, flush=True)
-    line = sys.stdin.readline()
-    return line.strip() if line else None
+    if line := sys.stdin.readline():
+        return line.strip()
+    print(file=sys.stderr)  # Nobody pressed Enter, so the shell's prompt would follow ours.
+    return None
 
 
 def _warn(message: str) -> None:

@@ -75,7 +75,9 @@ def reach_line(board: str, draft: Draft, ruling_id: str | None, origin: Origin) 
             effect = f"is shown to {cards} on {where}. Questions still reach you: {draft.limit.why}"
         undo = f"{ruling_id} REASON" if command == "/ruling" else f"{ruling_id} --reason TEXT"
         how = "Retire it under Rulings" if on_page else f"To undo: {command} retire {undo} --board {board}"
-        return f'Saved {ruling_id}, "{one_line(draft.answer, 120)}". It {effect}. {how}'
+        said = one_line(draft.answer, 120)
+        stop = "" if said.endswith((".", "!", "?")) else "."
+        return f'Saved {ruling_id}, "{said}"{stop} It {effect}. {how}'
     why = draft.limit.why if draft.limit else "you said so"
     line = f"No ruling was saved, because {why}: the answer holds for {origin.task_id} only."
     if draft.could_stand and not on_page:

@@ -191,7 +191,9 @@ def _tell_card(
     if text and waits:
         request = Request(card.id, text, once=True, board=view.board.name)
         result.status = answer(hermes, request, author).released[card.id]
-    if text:
+    if text and card.status in FINISHED:
+        result.notes.append(f"Your answer is a comment on {card.id}, and binds no other card.")
+    elif text:
         result.notes.append(f"{card.id} has the answer, which binds no other card, and is {result.status}.")
     elif waits:
         result.notes.append(f"{card.id} waits in the inbox for the right answer.")
