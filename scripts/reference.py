@@ -158,13 +158,16 @@ def _hermes_sections(parser: argparse.ArgumentParser) -> Iterator[str]:
             yield _section(f"{parser.prog} {name}", command.description or helps.get(name), own)
 
 
+def _spelling(parameter: Any) -> str:
+    if not parameter.opts[0].startswith("-"):
+        return str(parameter.name.upper())
+    return " / ".join([", ".join(parameter.opts), *parameter.secondary_opts])
+
+
 def _harness_sections() -> Iterator[str]:
     group: Any = typer.main.get_command(app)
     for name, command in group.commands.items():
-        options = [
-            (", ".join(each.opts) if each.opts[0].startswith("-") else each.name.upper(), each.help or "")
-            for each in command.params
-        ]
+        options = [(_spelling(each), each.help or "") for each in command.params]
         yield _section(f"upheld {name}", command.help, options)
 
 

@@ -45,15 +45,16 @@ def digest(runs: Mapping[str, Run]) -> str:
 
 
 def _blocks(runs: Mapping[str, Run]) -> Iterator[Block]:
-    yield f"The veto without a model, on held-out questions shaped like real blocks ({_REAL_SHAPED}):"
-    systems = {"offline": "Upheld", "baseline": "Word matcher"}
+    yield "The veto without a model, on held-out questions. A repeat is one that a saved answer settles."
+    systems = {"offline": "Upheld", "baseline": "A word matcher"}
     lines: list[list[Cell]] = [
         [label, *_rates(runs["match"], _REAL_SHAPED, name, *_VETO_MEASURES)]
         for name, label in systems.items()
     ]
     yield Table(["System", *_VETO_MEASURES.values()], lines)
     yield (
-        "As installed, your own model decides each veto. That needs a key, so its figures are in the README."
+        "Without a model, Upheld vetoes only exact repeats, and sends a close match back for the worker to"
+        " check.\nAs installed, your own model decides. That needs a key, so its figures are in the README."
     )
     yield "The other jobs, as the share of held-out cases decided rightly:"
     lines = [
@@ -64,7 +65,10 @@ def _blocks(runs: Mapping[str, Run]) -> Iterator[Block]:
         for name, title in _JOBS.items()
     ]
     yield Table(["Job", "Upheld", "A plain baseline"], lines)
-    yield "In brackets: the count and its 95% interval. These cases are model-written and model-labelled."
+    yield (
+        "In brackets: the count and its 95% interval. All these cases are model-written and model-labelled.\n"
+        "On other people's rules and sessions, guards and claim checks do much worse: see the README."
+    )
     if played := runs.get("scenario"):
         passed = sum(row["passed"] is True for row in played.rows)
         yield (

@@ -21,6 +21,7 @@ def everything(found):
 
 def test_the_sample_needs_no_hermes_and_leads_with_the_disagreement(upheld, tmp_path, backtest):
     ended = upheld("backtest", "--sample")
+    assert "--accept" not in ended.out  # Its cards are on no real board.
     assert ended.code == 0
     assert ended.out.index("synthetic") < ended.out.index("90 days") < ended.out.index("## Questions")
     assert "would have vetoed" in ended.out

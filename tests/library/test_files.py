@@ -155,3 +155,11 @@ def test_a_misspelt_case_is_refused_and_not_scored(saved, suite, fields, cause):
 @pytest.mark.parametrize("suite", SUITES)
 def test_no_bundled_case_is_taken_for_a_misspelling(suite):
     assert read_cases(load_suite(suite), sorted(Path(bundled("corpora")).glob(f"{suite}-*.jsonl")))
+
+
+@pytest.mark.parametrize(("command", "name"), [("match", "questions-starter"), ("clients", "clients-dev")])
+def test_outside_a_clone_the_manuals_corpus_is_pointed_to(upheld, command, name):
+    missing = upheld(command, f"corpora/{name}.jsonl")
+    assert missing.code == 2
+    assert upheld(command, missing.err.split("of that name is ")[1].strip()).code == 0
+    assert "bundled" not in upheld(command, "corpora/mine.jsonl").err

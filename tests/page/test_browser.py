@@ -37,7 +37,7 @@ def test_a_labelled_run_has_headlines_plots_and_cases_to_filter(visit, guards_ru
 def test_an_opened_question_explains_itself_fits_a_phone_and_outlasts_a_reload(visit, match_run):
     page = visit(match_run)
     page.set_viewport_size({"width": 390, "height": 800})
-    page.get_by_role("link", name="See the missed repeats").click()
+    page.get_by_role("link", name="See the repeats that were not vetoed").click()
     page.get_by_role("button", name="Case", exact=True).click()
     page.locator("#rows td button").first.click()
     page.get_by_role("link", name="Cases", exact=True).click()

@@ -5,9 +5,12 @@ from dataclasses import replace
 
 import pytest
 
+from upheld_harness import evaluate
+from upheld_harness.bundled import bundled
 from upheld_harness.output.cases import verdict
 from upheld_harness.page import write_page
 from upheld_harness.suites.match import score
+from upheld_harness.suites.match.entry import ENTRY
 
 
 def test_the_page_holds_the_run_s_figures_and_is_the_same_each_time(upheld, match_run, tmp_path):
@@ -17,6 +20,15 @@ def test_the_page_holds_the_run_s_figures_and_is_the_same_each_time(upheld, matc
     assert f">{score(match_run.rows).recall}</td>" in first
     assert str(tmp_path) not in first
     assert write_page(match_run).read_text() == first
+
+
+def test_a_system_that_mostly_sends_back_is_not_headed_by_its_vetoes(match_run):
+    def headlines(run):
+        return [each.title for each in next(iter(ENTRY.sections(run))).headlines]
+
+    assert headlines(match_run)[:2] == ["False vetoes", "Repeats stopped either way"]
+    vetoing = evaluate(bundled("corpora") / "questions-starter.jsonl", "baseline")
+    assert headlines(vetoing)[:2] == ["Veto precision", "Recall"]
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o644])

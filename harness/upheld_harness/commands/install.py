@@ -23,6 +23,7 @@ def install(hermes_home: Home = None, as_json: Json = False) -> None:
         show(f"{each.profile}: plugin {each.plugin}, {each.config} ({each.home})")
     if any(each.changed for each in done):
         show("New workers load it. Restart a running gateway or chat to load it there.")
+        show("To check it: hermes upheld doctor")
 
 
 def uninstall(hermes_home: Home = None, as_json: Json = False) -> None:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ..bundled import bundled
 from ..console import note
 from ..errors import InputError
 
@@ -25,7 +26,11 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror})", path) from None
+        # The manual's examples name corpora as a clone has them.
+        copy = bundled("corpora") / path.name
+        is_bundled = isinstance(error, FileNotFoundError) and copy.is_file()
+        hint = f". The bundled corpus of that name is {copy}" if is_bundled else ""
+        raise InputError(f"cannot be read ({error.strerror}){hint}", path) from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MB; split it", path)
     return data

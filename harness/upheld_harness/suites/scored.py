@@ -1,6 +1,6 @@
 """The reports of any suite whose cases have labels."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import pandas as pd
 
@@ -34,8 +34,12 @@ def scored_sections(
     rubric: Rubric,
     draw: Callable[[pd.DataFrame], Plot],
     behind: Mapping[str, tuple[str, dict[str, str]]],
+    lead: Callable[[pd.DataFrame], tuple[Sequence[str], str] | None] = lambda marks: None,
 ) -> Iterator[Section]:
-    """One section for each corpus. `behind` has, for a headline, a link's words and the cases' filters."""
+    """One section for each corpus. `behind` has, for a headline, a link's words and the cases' filters.
+
+    `lead` gets the first system's marks. It may choose other headlines, with a sentence that explains them.
+    """
     from ..output import plots
 
     if not len(run.select()):
@@ -52,16 +56,18 @@ def scored_sections(
         own = own.sort_values("system", key=_ours_first, kind="stable")
         system, label = own[["system", "name"]].iloc[0]
         first = own[own["system"] == system]
-        found = {key[0]: each for key, each in rates_by(own, rubric.tables[0], ["name"]).items()}
+        measures, why = lead(first) or (rubric.tables[0], "")
+        found = {key[0]: each for key, each in rates_by(own, measures, ["name"]).items()}
         links = {
             measure: cases_link(words, corpus=corpus, system=system, **filters)
             for measure, (words, filters) in behind.items()
             if (first[measure] == (1 if measure.endswith("_rate") else 0)).any()  # A `_rate` counts mistakes.
         }
         titled = {name: {rubric.titles[m]: rate for m, rate in each.items()} for name, each in found.items()}
+        about = f"Headline figures are for {label}, on {first[RIGHT].count():,} cases."
         yield Section(
             corpus,
-            f"Headline figures are for {label}, on {first[RIGHT].count():,} cases. {LEGEND}",
+            " ".join(filter(None, (about, why, LEGEND))),
             headlines=_headlines(found, rubric, links),
             plots=[plots.intervals("Each system's rates, with their 95% intervals.", titled), draw(own)],
             tables=[

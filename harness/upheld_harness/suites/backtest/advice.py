@@ -54,7 +54,8 @@ def next_steps(found: Mapping[str, Any]) -> list[str]:
         steps.append("Try it on your own history: upheld backtest")
     elif not found.get("installed", True):
         steps.append("Install the plugin: upheld install")
-    if worth := found.get("worth_saving"):
+    # The sample's cards are on nobody's board, so `harvest` would not find them.
+    if (worth := found.get("worth_saving")) and not found["sample"]:
         first = f"hermes precedent harvest --board {shlex.quote(worth[0]['board'])} --accept {worth[0]['id']}"
         steps.append(f"Save the answers above that should stand, as in: {first}")
     has_findings = found["claims"]["flags"] or found["guards"]["catches"]

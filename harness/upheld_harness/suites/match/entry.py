@@ -25,6 +25,7 @@ from .tables import RUBRIC, misses, summary, summary_json
 _BEHIND = {
     "precision": ("See the wrong vetoes", {"verdict": "wrong veto"}),
     "recall": ("See the missed repeats", {"verdict": "missed"}),
+    "repeats_stopped": ("See the repeats that were not vetoed", {"verdict": "missed"}),
     "false_veto_rate": ("See them", {"verdict": "wrong veto", "expected": ""}),
 }
 
@@ -38,12 +39,22 @@ class _Settings(BaseModel):
 
 
 def _sections(run: Run) -> Iterator[Section]:
-    yield from scored_sections(run, RUBRIC, _curves, _BEHIND)
+    yield from scored_sections(run, RUBRIC, _curves, _BEHIND, _lead)
     if tables := [block for block in calls_blocks(run) if isinstance(block, Table)]:
         intro = (
             "What became of each call. After an unusable reply the offline outcome stands, as in a worker."
         )
         yield Section("Judges", intro, tables=tables)
+
+
+def _lead(marks: pd.DataFrame) -> tuple[Sequence[str], str] | None:
+    """Precision and recall count only vetoes, so they say next to nothing of a system that sends back."""
+    if marks["repeats_sent_back"].sum() <= marks["recall"].sum():
+        return None
+    return ("false_veto_rate", "repeats_stopped", "others_sent_back", "right_ruling_shown"), (
+        "It sent back more repeats than it vetoed. A question that is sent back is refused once, for the"
+        " worker to check against the ruling. Precision and recall, below, count only vetoes."
+    )
 
 
 def _curves(marks: pd.DataFrame) -> Plot:
