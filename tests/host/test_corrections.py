@@ -70,6 +70,12 @@ def test_teach_asks_the_model_once_unless_told_not_to(host):
     assert (before(host, "git commit -am 'WIP: till'"), len(asked)) == ("block", 1)
 
 
+def test_the_undo_is_a_command_of_the_place_where_the_rule_was_taught(host):
+    assert "To undo: /trust remove r1" in host.slash("/teach never force-push")
+    said = host.cli("trust-ladder", "teach", "never push to main").out
+    assert "To undo: hermes trust-ladder remove r2" in said
+
+
 def test_nothing_is_stored_until_something_is_taught(host):
     assert "No rules yet" in host.slash("/trust")
     assert "Usage" in host.slash("/teach")

@@ -81,13 +81,14 @@ def scope(rule: Rule) -> str:
     return ", ".join(["in all profiles", *limits] if is_shared(rule.id) else limits)
 
 
-def taught(added: Sequence[Added], notes: Sequence[str], mode: str) -> str:
+def taught(added: Sequence[Added], notes: Sequence[str], mode: str, command: str = "/trust") -> str:
+    """`command` manages rules where the person is: in a chat, or in a terminal."""
     lines = []
     for rule, status in added:
         start = {"new": "Learned", "promoted": "Promoted", "known": "Already known as"}[status]
         lines.append(f"{start} {rule.id}, rung {RUNGS[rule.rung]} {rule.rung}: {_EFFECTS[rule.rung]}.")
         if not rule.enabled:
-            lines.append(f"  You disabled it, and it stays off until: /trust enable {rule.id}")
+            lines.append(f"  You disabled it, and it stays off until: {command} enable {rule.id}")
         if rule.rung == "reminder":
             lines.append(
                 "  This is only a reminder: nothing will be blocked. For a guard, name a command in"
@@ -102,7 +103,7 @@ def taught(added: Sequence[Added], notes: Sequence[str], mode: str) -> str:
         ]
         lines += [f"  {title + ':':8}{item}" for title, items in details for item in items[:_SHOWN]]
     lines += [f"Note: {note}." for note in notes]
-    lines += [f"To undo: /trust remove {rule.id}" for rule, status in added if status == "new"]
+    lines += [f"To undo: {command} remove {rule.id}" for rule, status in added if status == "new"]
     return "\n".join([*lines, _NOT_ENFORCING[mode]] if mode in _NOT_ENFORCING else lines)
 
 

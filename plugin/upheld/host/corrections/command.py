@@ -55,7 +55,7 @@ def _result(hermes: Hermes, store: Store, args: Namespace) -> tuple[object, str]
         )
         notes = [*notes, *team.unreached(hermes, added)]
         value = {"rules": [asdict(rule) | {"status": status} for rule, status in added], "notes": notes}
-        return value, overview.taught(added, notes, health.mode(hermes, store))
+        return value, overview.taught(added, notes, health.mode(hermes, store), "hermes trust-ladder")
     if verb == "test":
         book = store.rulebook.read()
         for problem in book.problems:
