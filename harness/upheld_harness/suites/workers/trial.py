@@ -28,7 +28,7 @@ CONDITIONS = {
     "document": Condition("Answers in a document", has_document=True),
     "prompt-only": Condition("Upheld, prompt only", {"rulings.veto": "advisory", "rulings.judge": False}),
     "upheld": Condition("Upheld", {}),
-    "meanwhile": Condition("Upheld, answered meanwhile, repeats only", {}, only="repeat", answers_late=True),
+    "meanwhile": Condition("Upheld, veto alone, repeats only", {}, only="repeat", answers_late=True),
     "judge-off": Condition(
         "Upheld, judge off, look-alikes only", {"rulings.judge": False}, only="look-alike"
     ),
