@@ -245,6 +245,7 @@ def test_export_and_import_merge_report_clashes_and_can_be_repeated(host, become
         (lambda text: text.replace('"Parquet."', "7"), "record 1: `ruling` is not text"),
         (lambda text: text.replace("Parquet", "Café"), "not UTF-8"),
         (lambda text: text.replace('"op"', '"expires_at": "31/01/2999", "op"'), "record 1: `expires_at`"),
+        (lambda text: text.replace('"source_task": null', '"source_task": []'), "`source_task` of P-1"),
         (lambda text: text.replace('"guard"', '"wish"'), "rule 1"),
     ],
 )

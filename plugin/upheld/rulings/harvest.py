@@ -49,7 +49,7 @@ def proposals(
     for block, group in zip(answered, group_repeats(map(question_of, answered)), strict=True):
         groups.setdefault((group, client_of(block.task_id)), []).append(block)
     # Retired rulings count: a person has already weighed those answers.
-    weighed = {(add["source_task"], add["question"]) for add in rulings.added.values()}
+    weighed = {(add.get("source_task"), add["question"]) for add in rulings.added.values()}
     found = [
         proposal
         for (_, client), blocks in groups.items()

@@ -35,6 +35,8 @@ def checked(records: Sequence[Record], board: str) -> Rulings:
             checked_text(f"a text of {id}", text)
         for key in add["keys"]:
             checked_text(f"a key of {id}", key, MAX_KEY)
+        if not isinstance(add.get("source_task"), str | None):
+            raise RulingError(f"`source_task` of {id} is not text")
     return rulings
 
 

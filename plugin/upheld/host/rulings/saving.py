@@ -33,7 +33,7 @@ def save(board: Board, draft: Draft, origin: Origin) -> tuple[str, list[str]]:
     earlier = [
         record
         for record in actions.records(board, with_retired=True)
-        if record["source_task"] == origin.task_id and record["question"] == draft.question
+        if record.get("source_task") == origin.task_id and record["question"] == draft.question
     ]
     active = [as_ruling(record) for record in earlier if not record["retired"]]
     kept = next((each for each in (*active, *twins) if each.ruling == draft.answer), None)
