@@ -36,6 +36,11 @@ class _Result(BaseModel):
     met: bool
     detail: str
 
+    @property
+    def measured(self) -> str:
+        """Three significant digits, and no exponent for the thousands."""
+        return f"{float(f'{self.value:.3g}'):,g} {self.unit}"
+
 
 class Results(BaseModel):
     schema_version: Literal[1] = 1
@@ -66,7 +71,7 @@ def run_benchmarks(
 
 def results_table(results: Results) -> str:
     lines = [
-        [each.name, f"{each.value:.3g} {each.unit}", each.target, "yes" if each.met else "no", each.detail]
+        [each.name, each.measured, each.target, "yes" if each.met else "no", each.detail]
         for each in results.measurements
     ]
     scaled = (

@@ -34,9 +34,5 @@ def bench(
     else:
         show(results_table(results))
     if check and (missed := [each for each in results.measurements if not each.met]):
-        note(
-            "\n".join(
-                f"MISSED {each.name}: {each.value:.3g} {each.unit}, not {each.target}" for each in missed
-            )
-        )
+        note("\n".join(f"MISSED {each.name}: {each.measured}, not {each.target}" for each in missed))
         raise typer.Exit(1)
